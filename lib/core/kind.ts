@@ -1,0 +1,137 @@
+import type * as z from 'zod'
+import type { Change } from './diff'
+import type { Effect } from './field'
+import type { Json, JsonObject, Spec } from './json'
+import type { Health } from './observation'
+import type { Problem } from './problem'
+
+/** One live option for a field, from the driver's `catalog`. */
+export interface Choice {
+  value: string
+  label?: string
+  /** A few words beside it, such as "4 vCPU, 16 GiB". */
+  detail?: string
+  /** Why it cannot be picked now. */
+  unavailable?: string
+  /** What a preview needs to know of it, such as a cluster's zones. */
+  facts?: JsonObject
+}
+
+/** The choices that the form has loaded, by field path. Empty where there is no account to ask. */
+export type LoadedChoices = Record<string, Choice[] | undefined>
+
+/** A node that would exist. `null` is a value that cannot be known yet. Further keys become columns. */
+export type NodePreview = { name: string | null; zone: string | null; [column: string]: Json | undefined }
+
+/** A preview lists no more nodes than this, whatever its total. */
+export const MOST_PREVIEWED_NODES = 1000
+
+export interface Preview {
+  /** Such as "3 per zone in 3 zones: 9 nodes". */
+  summary: string
+  total: number | null
+  nodes: NodePreview[]
+}
+
+/** An action that changes no field: reboot a node, stop a cluster. It goes through a plan like any change. */
+export interface Verb {
+  id: string
+  label: string
+  help: string
+  target: 'resource' | 'node'
+  role: 'operator' | 'editor'
+  destructive?: boolean
+  /** Why it is not available for a node or resource in this state. */
+  unavailable?(target: { state: string; health?: Health }): string | undefined
+}
+
+/** A row of pickers that writes fields on the user's behalf. */
+export interface Assist<S = Spec> {
+  label: string
+  help: string
+  group: string
+  pickers(spec: S): { key: string; label: string; catalog: string; given: JsonObject; value?: string }[]
+  pick(spec: S, key: string, value: string | undefined): S
+}
+
+/** An address range for the form's CIDR planner. */
+export interface PlannedRange {
+  path: string
+  label: string
+  cidr: string
+  /** The `path` of the range that it must lie inside. Ranges are otherwise expected not to overlap. */
+  inside?: string
+}
+
+/** A Kubernetes Secret that should hold a resource's connection details. */
+export type SecretTarget = {
+  /** The field that asks for it. */
+  path: string
+  name: string
+  namespace: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+  type?: string
+  /** The name of the cluster to write it to, when the spec gives one. */
+  store?: string
+}
+
+/** Everything about one kind of resource that needs no cloud. It is loaded in the browser too. */
+export interface Kind<S = Spec> {
+  id: string
+  provider: string
+  /** An `instance` is one machine that belongs to no pool. */
+  category: 'cluster' | 'pool' | 'instance'
+  /** Such as "GKE node pool". */
+  label: string
+  help: string
+  name: z.ZodType<string>
+  /** A strict object whose fields all went through `field`. Rules across fields are its refinements. */
+  schema: z.ZodType<S>
+  /** The form's sections, in order. */
+  groups: string[]
+  /** The fields that say where the resource lives. They come along whenever an existing one is addressed. */
+  scopePaths: string[]
+  /** The field that names the cluster, for a kind that has one. */
+  clusterPath?: string
+  /** The field that "scale" sets, and what it counts: "nodes per zone", "nodes". */
+  scale?: { path: string; unit: string }
+  /**
+   * What a `replace` change does. `successor`: the engine creates a new resource, waits until it is healthy, and
+   * deletes the old one. `driver`: the driver plans it as an update. Otherwise the reason why it is refused.
+   */
+  replacement: 'successor' | 'driver' | { refused: string }
+  /** The cloud name of a successor, where `name-suffix` would break the provider's rule. */
+  successorName?(name: string, suffix: string): string
+  verbs?: Verb[]
+  assists?: Assist<S>[]
+  /** Warnings, questions, and errors that involve the name. Runs on a spec that passed the schema. */
+  review?(resource: { name: string; spec: S }): Problem[]
+  /** The nodes that would exist. Runs on a spec that passed the schema, with defaults applied. */
+  preview(resource: { name: string; spec: S; choices: LoadedChoices }): Preview
+  /** Paths that an autoscaler or auto-upgrade moves under this spec. They are never drift. */
+  unowned?(spec: S): string[]
+  /** Overrides a field's own `effect`, where that depends on the values. */
+  effectOf?(change: Change, before: S, after: S): Effect | undefined
+  /** True when "delete" should only forget the resource. */
+  orphans?(spec: S): boolean
+  /** May get a half-filled spec, as the form is typed in. */
+  ranges?(spec: S): PlannedRange[]
+  secretTargets?(spec: S): SecretTarget[]
+}
+
+/** Checks a kind against its own spec type, then forgets that type, as the registry holds all kinds alike. */
+export function defineKind<S>(kind: Kind<S>): Kind {
+  return kind as unknown as Kind
+}
+
+export interface Provider {
+  id: string
+  /** Such as "Google GKE". */
+  label: string
+  /** What an account needs: a strict object of fields, with credentials marked `secret`. */
+  account: z.ZodType
+  /** The account fields that say where credentials are sent. Changing one needs the secrets typed again. */
+  addressPaths: string[]
+  kinds: Kind[]
+}

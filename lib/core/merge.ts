@@ -1,0 +1,69 @@
+import { isObject, type Json, type JsonObject, type Spec, valueAt, withValueAt } from './json'
+import type { Patch } from './normalise'
+import { type BlockShape, leavesOf, type Shape } from './shape'
+
+/** Drops whatever is empty, so that an empty value and an absent one compare equal. `0` and `false` stay. */
+export function prune(shape: BlockShape, spec: Spec): Spec {
+  return (pruneValue(shape, spec) as Spec | undefined) ?? {}
+}
+
+function pruneValue(shape: Shape, value: Json | undefined): Json | undefined {
+  if (value === undefined || value === null || value === '') return undefined
+  if (shape.type === 'list' && Array.isArray(value)) {
+    const items = value.map((item) => (isObject(item) ? (pruneValue(shape.item, item) ?? {}) : item))
+    return items.length > 0 ? items : undefined
+  }
+  if (!isObject(value)) return value
+  const entries =
+    shape.type === 'block'
+      ? shape.fields.map((item) => [item.key, pruneValue(item, value[item.key])] as const)
+      : Object.entries(value)
+  const kept = entries.filter(([, item]) => item !== undefined && item !== null)
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined
+}
+
+/** Blocks merge field by field. A list or map that is given replaces the whole value. */
+export function applyPatch(shape: BlockShape, base: Spec, patch: Patch): Spec {
+  return prune(shape, overlay(shape, base, patch))
+}
+
+function overlay(shape: BlockShape, base: JsonObject, patch: JsonObject): JsonObject {
+  const merged = { ...base }
+  for (const item of shape.fields) {
+    const given = patch[item.key]
+    const present = base[item.key]
+    if (given === undefined) continue
+    merged[item.key] =
+      item.type === 'block' && isObject(given) && isObject(present) ? overlay(item, present, given) : given
+  }
+  return merged
+}
+
+/** The spec of a new resource. An empty collection that was written out beats a default. */
+export function withDefaults(shape: BlockShape, patch: Patch): Spec {
+  return prune(shape, fillBlock(shape, patch, prune(shape, patch)))
+}
+
+function fillBlock(shape: BlockShape, block: JsonObject, root: Spec): JsonObject {
+  return Object.fromEntries(shape.fields.map((item) => [item.key, fillValue(item, block[item.key], root)]))
+}
+
+function fillValue(shape: Shape, given: Json | undefined, root: Spec): Json | undefined {
+  if (shape.type === 'block' && isObject(given)) return fillBlock(shape, given, root)
+  if (shape.type === 'list' && Array.isArray(given)) {
+    return given.map((item) => (isObject(item) ? (fillValue(shape.item, item, root) ?? item) : item))
+  }
+  if (given !== undefined && given !== null && given !== '') return given
+  if (shape.when && !shape.when(root)) return undefined
+  return shape.default ?? (shape.type === 'block' && !shape.toggle ? fillBlock(shape, {}, root) : undefined)
+}
+
+/** A resource as it stands: what the cloud reports, plus the last applied values that it cannot report. */
+export function presentSpec(shape: BlockShape, observed: Spec, applied: Spec | null): Spec {
+  let spec = observed
+  for (const leaf of leavesOf(shape)) {
+    const value = leaf.writeOnly ? valueAt(applied, leaf.path) : undefined
+    if (value !== undefined) spec = withValueAt(spec, leaf.path, value)
+  }
+  return prune(shape, spec)
+}

@@ -1,0 +1,10 @@
+import type { Driver } from '@/lib/core/driver'
+
+/** Each SDK loads on first use, as together they weigh some 100 MB. */
+const loaders: Record<string, () => Promise<{ driver: Driver }>> = {}
+
+export async function loadDriver(provider: string): Promise<Driver> {
+  const load = loaders[provider]
+  if (!load) throw new Error(`This release has no driver for ${provider}.`)
+  return (await load()).driver
+}

@@ -1,0 +1,28 @@
+import type { Kind, Provider } from '@/lib/core/kind'
+
+/** Every provider's definitions. Safe to load in a browser. */
+export const providers: Provider[] = []
+
+export const kinds: Kind[] = providers.flatMap((provider) => provider.kinds)
+
+export function findKind(id: string): Kind | undefined {
+  return kinds.find((kind) => kind.id === id)
+}
+
+export function findProvider(id: string): Provider | undefined {
+  return providers.find((provider) => provider.id === id)
+}
+
+/** For an id that came from our own storage. */
+export function kindOf(id: string): Kind {
+  const kind = findKind(id)
+  if (!kind) throw new Error(`This release does not know the kind ${id}.`)
+  return kind
+}
+
+/** For an id that came from our own storage. */
+export function providerOf(id: string): Provider {
+  const provider = findProvider(id)
+  if (!provider) throw new Error(`This release does not know the provider ${id}.`)
+  return provider
+}

@@ -1,0 +1,3 @@
+import type { StartEmulator } from './kit/emulator'
+
+export const emulators: Record<string, () => Promise<{ start: StartEmulator }>> = {}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    include: ['**/*.test.{ts,tsx}'],
+    exclude: ['node_modules', 'dist', '.next', '.cache', 'e2e'],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    env: { METADATA_SERVER_DETECTION: 'none', ALIBABA_CLOUD_ECS_METADATA_DISABLED: 'true' },
+  },
+})
