@@ -1,0 +1,82 @@
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join, sep } from 'node:path'
+import { text } from 'node:stream/consumers'
+import type { Command } from 'commander'
+import { NAME_PATH } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
+import { type FileProblem, fileProblem } from '@/lib/formats/draft'
+import { isImportable, isSkippedFolder } from '@/lib/formats/file-names'
+import { LIMITS, megabytes } from '@/lib/formats/limits'
+import type { Reading } from '@/lib/formats/read'
+import { ReadError, type SourceFile } from '@/lib/formats/source'
+
+export interface FileFlags {
+  varFile?: string[]
+  var?: string[]
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+
+export function withFileFlags(command: Command): Command {
+  return command
+    .option('--var-file <file>', 'Terraform variables, as HCL or JSON (repeatable)', collect)
+    .option('--var <name=value>', 'one Terraform variable (repeatable)', collect)
+}
+
+/** Reads files, folders and `-` (standard input). A path that cannot be read is a problem like any other. */
+export async function readPaths(paths: string[], flags: FileFlags = {}): Promise<Reading> {
+  const { readResources } = await import('@/lib/formats/read')
+  try {
+    const variables = Object.fromEntries((flags.var ?? []).map(splitVariable))
+    return await readResources(await gather(paths), { varFiles: await gather(flags.varFile ?? []), variables })
+  } catch (error) {
+    if (!(error instanceof ReadError)) throw error
+    return { resources: [], problems: [{ ...fileProblem('error', error.message, error.at), line: null }] }
+  }
+}
+
+function splitVariable(pair: string): [string, string] {
+  const equals = pair.indexOf('=')
+  if (equals < 1) throw new ReadError('Write it as NAME=VALUE.', { file: '--var', line: 1 })
+  return [pair.slice(0, equals), pair.slice(equals + 1)]
+}
+
+async function gather(paths: string[]): Promise<SourceFile[]> {
+  const files: SourceFile[] = []
+  let bytes = 0
+
+  async function add(path: string, named: boolean): Promise<void> {
+    const refuse = (message: string): never => {
+      throw new ReadError(message, { file: path, line: 1 })
+    }
+    const unreadable = ({ code }: NodeJS.ErrnoException): never =>
+      refuse(code === 'ENOENT' ? 'There is no such file or folder.' : `Cannot be read (${code}).`)
+    const entry = await stat(path).catch(unreadable)
+    if (entry.isDirectory()) {
+      const children = await readdir(path, { withFileTypes: true }).catch(unreadable)
+      for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+        const isWanted = child.isDirectory() ? !isSkippedFolder(child.name) : isImportable(child.name)
+        if (isWanted) await add(join(path, child.name), false)
+      }
+      return
+    }
+    bytes += entry.size
+    if (bytes > LIMITS.totalSize) refuse(`The files come to more than ${megabytes(LIMITS.totalSize)}.`)
+    if (files.length === LIMITS.files) refuse(`There are more than ${count(LIMITS.files, 'file')}.`)
+    const content = await readFile(path, 'utf8').catch(unreadable)
+    files.push({ path: path.replaceAll(sep, '/'), text: content, incidental: !named })
+  }
+
+  for (const path of new Set(paths)) {
+    if (path === '-') files.push({ path: 'stdin', text: await text(process.stdin) })
+    else await add(path, true)
+  }
+  return files
+}
+
+/** `pool.yaml:7: error: batch: nodeConfig.diskSizeGb: Must be at least 10.` */
+export function formatProblem({ file, line, severity, resource, path, message, options }: FileProblem): string {
+  const place = file && (line === null ? file : `${file}:${line}`)
+  const sentence = options?.length ? `${message} (${options.slice(0, 10).join(', ')})` : message
+  return [place, severity, resource, path === NAME_PATH ? 'name' : path, sentence].filter(Boolean).join(': ')
+}

@@ -1,0 +1,10 @@
+const READABLE = /\.(tf|tofu|tfvars|json|ya?ml|md|markdown|sh|bash)$/i
+
+/** Whether a file inside a folder is worth reading. A file that is named by itself is always read. */
+export function isImportable(name: string): boolean {
+  return READABLE.test(name) && !name.startsWith('.') && name !== 'package-lock.json'
+}
+
+export function isSkippedFolder(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules'
+}

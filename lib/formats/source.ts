@@ -1,0 +1,78 @@
+import { isObject, type Json } from '@/lib/core/json'
+
+export interface SourceFile {
+  /** With forward slashes. It names the file in messages and places it among modules, and is never opened. */
+  path: string
+  text: string
+  /** It came along with its folder, so it may well hold something else. */
+  incidental?: boolean
+}
+
+export interface Place {
+  file: string
+  line: number
+}
+
+/** Why a value is not known. A `question` can be answered; an `error` is a fault in the file. */
+export interface Doubt {
+  severity: 'question' | 'error'
+  message: string
+  /** The Terraform variable that would settle it. */
+  variable?: string
+  options?: string[]
+}
+
+/** A value as a file wrote it, whatever the syntax, with the place of each part. */
+export type Source = { at: Place } & (
+  | { type: 'scalar'; value: string | number | boolean | null }
+  | { type: 'list'; items: Source[] }
+  | { type: 'object'; entries: Map<string, Source> }
+  | { type: 'unknown'; doubt: Doubt }
+)
+
+export type SourceObject = Extract<Source, { type: 'object' }>
+
+/** Stops the reading of a file, or of one resource in it. */
+export class ReadError extends Error {
+  constructor(
+    message: string,
+    readonly at: Place,
+  ) {
+    super(message)
+  }
+}
+
+export function sourceAt(root: Source | undefined, ...keys: string[]): Source | undefined {
+  return keys.reduce((node, key) => (node?.type === 'object' ? node.entries.get(key) : undefined), root)
+}
+
+export function textAt(root: Source | undefined, ...keys: string[]): string | undefined {
+  const node = sourceAt(root, ...keys)
+  return node?.type === 'scalar' && node.value !== null ? String(node.value) : undefined
+}
+
+export function itemsAt(root: Source | undefined, ...keys: string[]): Source[] {
+  const node = sourceAt(root, ...keys)
+  return node?.type === 'list' ? node.items : []
+}
+
+export function objectOf(entries: Iterable<readonly [string, Source]>, at: Place): SourceObject {
+  return { type: 'object', entries: new Map(entries), at }
+}
+
+export function sourceOf(value: Json, at: Place): Source {
+  if (Array.isArray(value)) return { type: 'list', items: value.map((item) => sourceOf(item, at)), at }
+  if (!isObject(value)) return { type: 'scalar', value, at }
+  const entries = Object.entries(value).flatMap(([key, item]) =>
+    item === undefined ? [] : [[key, sourceOf(item, at)] as const],
+  )
+  return objectOf(entries, at)
+}
+
+/** What is not known becomes `null`. */
+export function jsonOf(node: Source): Json {
+  if (node.type === 'scalar') return node.value
+  if (node.type === 'list') return node.items.map(jsonOf)
+  if (node.type === 'unknown') return null
+  return Object.fromEntries([...node.entries].map(([key, item]) => [key, jsonOf(item)]))
+}
