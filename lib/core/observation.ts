@@ -7,7 +7,8 @@ export type Health = (typeof HEALTHS)[number]
 export type HealthSource = 'kubernetes' | 'provider' | 'machine'
 
 /** A state word that the driver has never seen is `changing`. */
-export type Phase = 'creating' | 'ready' | 'changing' | 'degraded' | 'failed' | 'stopped' | 'deleting'
+export const PHASES = ['creating', 'ready', 'changing', 'degraded', 'failed', 'stopped', 'deleting'] as const
+export type Phase = (typeof PHASES)[number]
 
 export interface ObservedNode {
   /** Unique in the account, and the same from the machine's first listing to its last. */
@@ -89,3 +90,6 @@ export type Part = {
   /** Whatever the driver needs to find and remove it. */
   detail?: JsonObject
 }
+
+export type HealthCounts = Record<Health, number>
+export type ZoneHealth = HealthCounts & { zone: string | null }

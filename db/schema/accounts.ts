@@ -1,0 +1,35 @@
+import { bigint, boolean, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core'
+import type { JsonObject, Spec } from '@/lib/core/json'
+import type { Failure } from '@/lib/core/operation'
+import { createdAt, id, moment } from './columns'
+
+export const accounts = pgTable('accounts', {
+  id: id(),
+  name: text().notNull().unique(),
+  provider: text().notNull(),
+  /** Secret fields hold references to sealed rows. */
+  settings: jsonb().$type<Spec>().notNull(),
+  /** Rises with each change of settings, so that every process drops its open connection. */
+  settingsVersion: integer().notNull().default(1),
+  sandbox: boolean().notNull().default(false),
+  /** When the last listing that gave anything began. */
+  listedAt: moment(),
+  /** The observation number of the last listing, failed or not. */
+  listedOrder: bigint({ mode: 'number' }).notNull().default(0),
+  /** Without a new listing by then, nothing that the inventory holds of the account is vouched for. */
+  freshUntil: moment(),
+  failure: jsonb().$type<Failure>(),
+  gaps: jsonb().$type<string[]>().notNull().default([]),
+  facts: jsonb().$type<JsonObject>().notNull().default({}),
+  createdAt: createdAt(),
+})
+
+export const secrets = pgTable('secrets', {
+  id: id(),
+  keyId: text().notNull(),
+  /** Base64 of the nonce, the AES-256-GCM tag and the ciphertext. */
+  sealed: text().notNull(),
+  createdAt: createdAt(),
+})
+
+export type Account = typeof accounts.$inferSelect

@@ -1,0 +1,5 @@
+export * from './accounts'
+export * from './audit'
+export * from './inventory'
+export * from './operations'
+export * from './people'

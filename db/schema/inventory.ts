@@ -1,0 +1,151 @@
+import { sql } from 'drizzle-orm'
+import {
+  bigint,
+  boolean,
+  index,
+  inet,
+  integer,
+  jsonb,
+  pgSequence,
+  pgTable,
+  text,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core'
+import type { Change } from '@/lib/core/diff'
+import type { JsonObject, Spec } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import type { Health, HealthSource, Phase, ZoneHealth } from '@/lib/core/observation'
+import { accounts } from './accounts'
+import { createdAt, id, moment } from './columns'
+
+/** Numbers each read of a cloud as it begins, so that an older one never overwrites a newer, whatever the clocks say. */
+export const observationOrder = pgSequence('observation_order')
+
+export const accountId = () =>
+  uuid()
+    .notNull()
+    .references(() => accounts.id, { onDelete: 'cascade' })
+
+/** Clusters, pools and lone instances. */
+export const resources = pgTable(
+  'resources',
+  {
+    id: id(),
+    accountId: accountId(),
+    kind: text().notNull(),
+    category: text().$type<Kind['category']>().notNull(),
+    scope: text().notNull(),
+    name: text().notNull(),
+    cloudName: text().notNull(),
+    /** Null until the operation that creates it has learned the id. */
+    cloudId: text(),
+    incarnation: text(),
+    clusterId: uuid(),
+    location: text(),
+    state: text().notNull(),
+    phase: text().$type<Phase>().notNull(),
+    reason: text(),
+    version: text(),
+    consoleUrl: text(),
+    observed: jsonb().$type<Spec>().notNull(),
+    /** The fields that the user owns, as last applied. Null while nobody manages the resource. */
+    applied: jsonb().$type<Spec>(),
+    drift: jsonb().$type<Change[]>().notNull().default([]),
+    driftSince: moment(),
+    outputs: jsonb().$type<JsonObject>().notNull().default({}),
+    wantedNodes: integer().notNull().default(0),
+    /** Its nodes, counted when they are written, so that no list or overview has to. */
+    zones: jsonb().$type<ZoneHealth[]>().notNull().default([]),
+    /** Of the whole last observation, nodes included. An equal one is not written. */
+    digest: text(),
+    observedOrder: bigint({ mode: 'number' }).notNull().default(0),
+    /** When it was last read in full, while later reads have missed it or some of its nodes. */
+    staleSince: moment(),
+    goneAt: moment(),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    uniqueIndex('resources_cloud_id').on(table.accountId, table.cloudId).where(sql`gone_at is null`),
+    index('resources_name').on(table.accountId, table.kind, table.name),
+    index('resources_listed').on(table.category, table.name, table.id),
+    index('resources_cluster').on(table.clusterId),
+  ],
+)
+
+export const resourceId = () =>
+  uuid()
+    .notNull()
+    .references(() => resources.id, { onDelete: 'cascade' })
+
+export const nodes = pgTable(
+  'nodes',
+  {
+    id: id(),
+    accountId: accountId(),
+    resourceId: resourceId(),
+    cloudId: text().notNull(),
+    name: text().notNull(),
+    zone: text(),
+    state: text().notNull(),
+    health: text().$type<Health>().notNull(),
+    healthSource: text().$type<HealthSource>().notNull(),
+    healthSince: createdAt(),
+    reason: text(),
+    privateIps: jsonb().$type<string[]>().notNull(),
+    publicIps: jsonb().$type<string[]>().notNull(),
+    machineType: text(),
+    kubernetesName: text(),
+    consoleUrl: text(),
+    labels: jsonb().$type<Record<string, string>>().notNull(),
+    facts: jsonb().$type<JsonObject>().notNull(),
+    digest: text().notNull(),
+    goneAt: moment(),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    uniqueIndex('nodes_cloud_id').on(table.accountId, table.cloudId),
+    index('nodes_resource').on(table.resourceId, table.name),
+    index('nodes_name').on(table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_health').on(table.health, table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_search').using('gin', sql`name gin_trgm_ops`),
+  ],
+)
+
+/** Who held which address, and when. */
+export const addresses = pgTable(
+  'addresses',
+  {
+    nodeId: uuid()
+      .notNull()
+      .references(() => nodes.id, { onDelete: 'cascade' }),
+    address: inet().notNull(),
+    isPublic: boolean().notNull(),
+    heldFrom: createdAt(),
+    heldUntil: moment(),
+  },
+  (table) => [index('addresses_address').on(table.address), index('addresses_node').on(table.nodeId)],
+)
+
+/** What was made beside a resource. Once `leftAt` is set, it is a leftover. The row goes when the part does. */
+export const parts = pgTable(
+  'parts',
+  {
+    id: id(),
+    accountId: accountId(),
+    resourceId: resourceId(),
+    type: text().notNull(),
+    cloudId: text().notNull(),
+    label: text().notNull(),
+    note: text(),
+    detail: jsonb().$type<JsonObject>().notNull().default({}),
+    position: bigint({ mode: 'number' }).notNull().generatedByDefaultAsIdentity(),
+    leftAt: moment(),
+    createdAt: createdAt(),
+  },
+  (table) => [uniqueIndex('parts_cloud_id').on(table.accountId, table.cloudId), index().on(table.resourceId)],
+)
+
+export type Resource = typeof resources.$inferSelect
+export type NodeRow = typeof nodes.$inferSelect
+export type PartRow = typeof parts.$inferSelect

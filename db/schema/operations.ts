@@ -1,0 +1,129 @@
+import { sql } from 'drizzle-orm'
+import {
+  bigint,
+  boolean,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core'
+import type { Change } from '@/lib/core/diff'
+import type { Confirmation, Consequence } from '@/lib/core/driver'
+import type { Json, JsonObject, Spec } from '@/lib/core/json'
+import type { ResourceRef } from '@/lib/core/observation'
+import type { Failure, OperationState, PlanAction, StepState, TargetedStep } from '@/lib/core/operation'
+import type { Problem } from '@/lib/core/problem'
+import type { StepProgress } from '@/lib/core/step'
+import { createdAt, id, moment } from './columns'
+import { accountId, resourceId, resources } from './inventory'
+
+/** Never changed once made: what was reviewed is what runs. Specs, changes and steps hold secrets by reference. */
+export const plans = pgTable('plans', {
+  id: id(),
+  accountId: accountId(),
+  /** Null when it creates the resource. */
+  resourceId: uuid().references(() => resources.id, { onDelete: 'cascade' }),
+  clusterId: uuid(),
+  kind: text().notNull(),
+  name: text().notNull(),
+  title: text().notNull(),
+  action: text().$type<PlanAction>().notNull(),
+  /** Set when it changes no field: one of the kind's verbs, `clean-up` or `orphan`. */
+  verb: text(),
+  /** The `cloudId` of each node that the verb acts on. */
+  nodeIds: jsonb().$type<string[]>().notNull().default([]),
+  role: text().$type<'operator' | 'editor'>().notNull(),
+  ref: jsonb().$type<ResourceRef>().notNull(),
+  successor: jsonb().$type<ResourceRef>(),
+  incarnation: text(),
+  before: jsonb().$type<Spec>(),
+  after: jsonb().$type<Spec>(),
+  /** The paths that the user owns from then on, beside those that they owned already. */
+  claims: jsonb().$type<string[]>().notNull().default([]),
+  changes: jsonb().$type<Change[]>().notNull(),
+  steps: jsonb().$type<TargetedStep[]>().notNull(),
+  consequences: jsonb().$type<Consequence[]>().notNull(),
+  confirmations: jsonb().$type<Confirmation[]>().notNull(),
+  warnings: jsonb().$type<Problem[]>().notNull(),
+  nodesBefore: integer().notNull(),
+  nodesAfter: integer().notNull(),
+  authorId: uuid().notNull(),
+  authorEmail: text().notNull(),
+  createdAt: createdAt(),
+  expiresAt: moment().notNull(),
+})
+
+export const operations = pgTable(
+  'operations',
+  {
+    id: id(),
+    position: bigint({ mode: 'number' }).notNull().generatedByDefaultAsIdentity(),
+    planId: uuid()
+      .notNull()
+      .unique()
+      .references(() => plans.id, { onDelete: 'cascade' }),
+    accountId: accountId(),
+    resourceId: resourceId(),
+    /** The id of the resource's cluster, or else its own. */
+    lockKey: uuid().notNull(),
+    state: text().$type<OperationState>().notNull(),
+    /** The plan's, with each `cloudId` as it becomes known. */
+    ref: jsonb().$type<ResourceRef>().notNull(),
+    successor: jsonb().$type<ResourceRef>(),
+    outputs: jsonb().$type<JsonObject>().notNull().default({}),
+    failure: jsonb().$type<Failure>(),
+    cancelRequested: boolean().notNull().default(false),
+    /** Who applied it, or retried it last. Their role is checked again before each write. */
+    actorId: uuid().notNull(),
+    actorEmail: text().notNull(),
+    createdAt: createdAt(),
+    startedAt: moment(),
+    finishedAt: moment(),
+  },
+  (table) => [
+    uniqueIndex('operations_lock').on(table.lockKey).where(sql`state = 'running'`),
+    index('operations_unfinished').on(table.lockKey, table.position).where(sql`finished_at is null`),
+    index('operations_resource').on(table.resourceId, table.position),
+    uniqueIndex('operations_position').on(table.position),
+  ],
+)
+
+/** The progress of each of a plan's steps, by position. */
+export const steps = pgTable(
+  'steps',
+  {
+    operationId: uuid()
+      .notNull()
+      .references(() => operations.id, { onDelete: 'cascade' }),
+    position: integer().notNull(),
+    token: uuid().notNull().defaultRandom(),
+    state: text().$type<StepState>().notNull().default('pending'),
+    /** Rises each time a worker takes the step. A worker that holds an older number may do nothing more. */
+    claim: integer().notNull().default(0),
+    handle: jsonb().$type<{ value: Json }>(),
+    progress: jsonb().$type<StepProgress>(),
+    waitingFor: text(),
+    note: text(),
+    requestId: text(),
+    /** How often in a row the cloud was busy or silent. */
+    setbacks: integer().notNull().default(0),
+    startedAt: moment(),
+    /** When a write whose outcome is still unknown was sent. */
+    sentAt: moment(),
+    finishedAt: moment(),
+  },
+  (table) => [primaryKey({ columns: [table.operationId, table.position] })],
+)
+
+export const workerHeartbeats = pgTable('worker_heartbeats', {
+  poolId: text().primaryKey(),
+  seenAt: createdAt(),
+})
+
+export type Plan = typeof plans.$inferSelect
+export type Operation = typeof operations.$inferSelect
+export type StepRow = typeof steps.$inferSelect

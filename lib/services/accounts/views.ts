@@ -1,0 +1,37 @@
+import * as z from 'zod'
+import { ROLES } from '@/lib/core/roles'
+import { failureView, jsonObject, moment, pageQuery } from '../view-parts'
+
+export const accountView = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  provider: z.string(),
+  sandbox: z.boolean(),
+  role: z.enum(ROLES),
+  /** `new` has not been read yet. `partial` was read with gaps. `stale` could not be read lately. */
+  status: z.enum(['new', 'fresh', 'partial', 'stale']),
+  listedAt: moment.nullable(),
+  failure: failureView.nullable(),
+  gaps: z.array(z.string()),
+  facts: jsonObject,
+  /** With secrets masked. Null unless the caller is an admin. */
+  settings: jsonObject.nullable(),
+  counts: z.object({ clusters: z.int(), pools: z.int(), nodes: z.int() }),
+})
+export type AccountView = z.infer<typeof accountView>
+
+export const accountQuery = z.object({ ...pageQuery, account: z.string().optional() })
+
+export const accountInput = z.strictObject({ name: z.string(), provider: z.string(), settings: jsonObject })
+export type AccountInput = z.input<typeof accountInput>
+
+/** An omitted or masked secret is unchanged. */
+export const accountChange = z.strictObject({ name: z.string().optional(), settings: jsonObject.optional() })
+export type AccountChange = z.input<typeof accountChange>
+
+/** With an `id`, tests that account with these changes. */
+export const connectionTest = z.strictObject({ id: z.uuid().optional(), provider: z.string(), settings: jsonObject })
+export type ConnectionTest = z.input<typeof connectionTest>
+
+export const choiceQuery = z.strictObject({ catalog: z.string().max(100), given: jsonObject.default({}) })
+export type ChoiceQuery = z.input<typeof choiceQuery>

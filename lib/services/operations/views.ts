@@ -1,0 +1,51 @@
+import * as z from 'zod'
+import { OPERATION_STATES, PLAN_ACTIONS, STEP_STATES } from '@/lib/core/operation'
+import { failureView, inAccount, moment, named, pageQuery } from '../view-parts'
+
+export const operationSummary = z.object({
+  id: z.uuid(),
+  state: z.enum(OPERATION_STATES),
+  title: z.string(),
+  action: z.enum(PLAN_ACTIONS),
+  planId: z.uuid(),
+  /** The role that retrying or cancelling it needs. */
+  needs: z.enum(['operator', 'editor']),
+  ...inAccount,
+  resource: named.extend({ kind: z.string(), category: z.enum(['cluster', 'pool', 'instance']), gone: z.boolean() }),
+  author: z.string(),
+  /** With `advice`: what to do next. */
+  failure: failureView.extend({ advice: z.string() }).nullable(),
+  cancelRequested: z.boolean(),
+  createdAt: moment,
+  startedAt: moment.nullable(),
+  finishedAt: moment.nullable(),
+})
+export type OperationSummary = z.infer<typeof operationSummary>
+
+export const operationView = operationSummary.extend({
+  /** While queued, the operation that is ahead of it on the same cluster. */
+  behind: z.object({ id: z.uuid(), title: z.string() }).nullable(),
+  /** How many leftovers its resource has, which a clean-up plan would remove. */
+  leftovers: z.int(),
+  steps: z.array(
+    z.object({
+      title: z.string(),
+      state: z.enum(STEP_STATES),
+      waitingFor: z.string().nullable(),
+      progress: z.object({ done: z.number(), total: z.number(), unit: z.string() }).nullable(),
+      note: z.string().nullable(),
+      requestId: z.string().nullable(),
+      startedAt: moment.nullable(),
+      finishedAt: moment.nullable(),
+    }),
+  ),
+})
+export type OperationView = z.infer<typeof operationView>
+
+export const operationQuery = z.object({
+  ...pageQuery,
+  account: z.string().optional(),
+  resource: z.uuid().optional(),
+  state: z.enum([...OPERATION_STATES, 'unfinished']).optional(),
+})
+export type OperationQuery = z.input<typeof operationQuery>

@@ -1,0 +1,69 @@
+import * as z from 'zod'
+import { PLAN_ACTIONS } from '@/lib/core/operation'
+import { changeView, inAccount, jsonObject, moment, problemView } from '../view-parts'
+
+export const planView = z.object({
+  id: z.uuid(),
+  action: z.enum(PLAN_ACTIONS),
+  /** Such as "Create GKE node pool batch". */
+  title: z.string(),
+  kind: z.string(),
+  name: z.string(),
+  ...inAccount,
+  resourceId: z.uuid().nullable(),
+  verb: z.string().nullable(),
+  /** The role that applying it needs. */
+  needs: z.enum(['operator', 'editor']),
+  consequences: z.array(z.object({ text: z.string(), tone: z.enum(['info', 'warning', 'danger']) })),
+  changes: z.array(changeView),
+  warnings: z.array(problemView),
+  /** What `apply` must repeat. */
+  confirmations: z.array(z.string()),
+  /** The same, for a person. Where there is `typed`, they must type that text. */
+  prompts: z.array(z.object({ id: z.string(), text: z.string(), typed: z.string().optional() })),
+  nodes: z.object({ before: z.int(), after: z.int() }),
+  steps: z.array(z.object({ title: z.string() })),
+  /** The spec once it is applied, with secrets masked. */
+  spec: jsonObject.nullable(),
+  author: z.string(),
+  createdAt: moment,
+  expiresAt: moment,
+  /** Set once it has been applied. */
+  operationId: z.uuid().nullable(),
+})
+export type PlanView = z.infer<typeof planView>
+
+export const resourceFile = z.strictObject({
+  kind: z.string(),
+  name: z.string().trim().max(253),
+  /** A name. */
+  account: z.string(),
+  spec: jsonObject.nullish(),
+  delete: z.boolean().optional(),
+})
+export type ResourceFile = z.input<typeof resourceFile>
+
+export const resourceEdit = z.strictObject({
+  /** The changed fields alone. `null` clears one. */
+  spec: jsonObject,
+  /** What those fields held when the edit began. One that has moved since is a conflict. */
+  from: jsonObject.optional(),
+})
+export type ResourceEdit = z.input<typeof resourceEdit>
+
+export const scaleInput = z.strictObject({
+  /** In the unit of the kind's `scale`. */
+  size: z.int().min(0),
+})
+
+export const verbInput = z.strictObject({ verb: z.string(), nodes: z.array(z.uuid()).max(1000).default([]) })
+export type VerbInput = z.input<typeof verbInput>
+
+export const cleanUpInput = z.strictObject({
+  /** Leftovers of this resource. Unset: all of them. */
+  leftovers: z.array(z.uuid()).min(1).max(1000).optional(),
+})
+export type CleanUpInput = z.input<typeof cleanUpInput>
+
+export const applyInput = z.strictObject({ confirm: z.array(z.string()).max(100).default([]) })
+export type ApplyInput = z.input<typeof applyInput>

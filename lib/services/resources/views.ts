@@ -1,0 +1,71 @@
+import * as z from 'zod'
+import { PHASES } from '@/lib/core/observation'
+import {
+  changeView,
+  direction,
+  healthCounts,
+  inAccount,
+  jsonObject,
+  moment,
+  named,
+  pageQuery,
+  searchText,
+} from '../view-parts'
+
+export const resourceView = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  kind: z.string(),
+  category: z.enum(['cluster', 'pool', 'instance']),
+  ...inAccount,
+  cluster: named.nullable(),
+  cloudName: z.string(),
+  cloudId: z.string().nullable(),
+  location: z.string().nullable(),
+  version: z.string().nullable(),
+  /** The provider's own word. */
+  state: z.string(),
+  /** `unknown` while the row is stale. `gone` was deleted outside Nodeyard, or by an operation. */
+  phase: z.enum([...PHASES, 'unknown', 'gone']),
+  reason: z.string().nullable(),
+  /** False until someone adopts it. */
+  managed: z.boolean(),
+  drifted: z.boolean(),
+  /** When it was last read, if it could not be read since. */
+  staleSince: moment.nullable(),
+  /** A cluster's counts include its pools'. */
+  nodes: z.object({ wanted: z.int(), total: z.int(), ...healthCounts }),
+  zones: z.array(z.object({ zone: z.string().nullable(), ...healthCounts })),
+  /** Its oldest unfinished operation. */
+  operationId: z.uuid().nullable(),
+})
+export type ResourceView = z.infer<typeof resourceView>
+
+export const resourceDetail = resourceView.extend({
+  /** As it stands, with secrets masked. An edit form starts from this. */
+  spec: jsonObject,
+  /** `before` is the applied value, `after` the present one. */
+  drift: z.array(changeView),
+  driftSince: moment.nullable(),
+  outputs: jsonObject,
+  consoleUrl: z.string().nullable(),
+  parts: z.array(z.object({ type: z.string(), cloudId: z.string(), label: z.string(), note: z.string().nullable() })),
+  /** The Secrets that its spec asks for, each of which can be downloaded. */
+  secretTargets: z.array(z.object({ path: z.string(), name: z.string(), namespace: z.string() })),
+})
+export type ResourceDetail = z.infer<typeof resourceDetail>
+
+export const resourceQuery = z.object({
+  ...pageQuery,
+  category: z.enum(['cluster', 'pool', 'instance']).optional(),
+  kind: z.string().optional(),
+  /** A name. */
+  account: z.string().optional(),
+  /** An id. */
+  cluster: z.uuid().optional(),
+  name: z.string().optional(),
+  q: searchText,
+  sort: z.enum(['name', 'account', 'nodes']).default('name'),
+  direction,
+})
+export type ResourceQuery = z.input<typeof resourceQuery>
