@@ -1,0 +1,46 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { PGlite } from '@electric-sql/pglite'
+import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
+
+const extensions = { pg_trgm }
+
+/** The part of Emscripten's file layer that we reach into. It is not a public interface, so a test watches it. */
+interface NodeFileLayer {
+  realPath(node: unknown): string
+  tryFSOperation(operation: () => void): void
+  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number }
+}
+
+export function syncPath(file: string): void {
+  const descriptor = fs.openSync(file, 'r')
+  try {
+    fs.fsyncSync(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+/** Made aside and then renamed, so that a kill during the first start leaves no half-made database. */
+async function createCluster(folder: string): Promise<void> {
+  const draft = `${folder}.new`
+  fs.rmSync(draft, { recursive: true, force: true })
+  await (await PGlite.create(draft, { extensions })).close()
+  for (const file of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) syncPath(path.join(draft, file))
+  fs.renameSync(draft, folder)
+  syncPath(path.dirname(folder))
+}
+
+/** Opens the database's files so that a commit is on disk when it returns. PGlite alone never calls fsync. */
+export async function openCluster(folder: string): Promise<PGlite> {
+  if (!fs.existsSync(folder)) await createCluster(folder)
+  const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync']
+  const cluster = await PGlite.create(folder, { extensions, startParams })
+  const files = (cluster.Module as unknown as { NODEFS: NodeFileLayer }).NODEFS
+  files.stream_ops.fsync = ({ nfd, node }) => {
+    // A folder has no descriptor of its own.
+    files.tryFSOperation(() => (nfd === undefined ? syncPath(files.realPath(node)) : fs.fsyncSync(nfd)))
+    return 0
+  }
+  return cluster
+}

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync } from 'node:fs'
+import path from 'node:path'
+
+/** Programs from conda-forge are installed here. */
+export const TOOLS_PREFIX = path.resolve(import.meta.dirname, '../.cache/tools')
+
+const folders = [`${TOOLS_PREFIX}/bin`, ...(process.env.PATH ?? '').split(path.delimiter), '/usr/sbin', '/sbin']
+
+/** The full path of the first of these programs that is installed. */
+export function findProgram(...names) {
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync)
+}
+
+/** The folder of PostgreSQL's server programs, which Debian keeps off the PATH. */
+export function findPostgres() {
+  const debian = '/usr/lib/postgresql'
+  const versions = existsSync(debian) ? readdirSync(debian).filter((version) => Number(version) >= 15) : []
+  const initdb = versions.map((version) => `${debian}/${version}/bin/initdb`).find(existsSync) ?? findProgram('initdb')
+  return initdb && path.dirname(initdb)
+}
+
+export const findChromium = () => process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
+
+/**
+ * What the suites need beyond Node. `npm test` installs what is missing where it can, and otherwise names the suites
+ * that it skips. A suite asks with `has(name)` from test/needs.ts.
+ *
+ * @type {Record<string, { suites: string, isMet: () => unknown, debian?: string[], conda?: string[], hint?: string }>}
+ */
+export const NEEDS = {
+  postgres: { suites: 'integration tests on PostgreSQL', isMet: findPostgres, debian: ['postgresql'] },
+  chromium: {
+    suites: 'browser tests',
+    isMet: findChromium,
+    debian: ['chromium'],
+    hint: 'or set CHROMIUM to the path of a Chrome or Chromium',
+  },
+}
