@@ -1,7 +1,8 @@
 import type { Kind, Provider } from '@/lib/core/kind'
+import { provider as libvirt } from './libvirt/specs'
 
 /** Every provider's definitions. Safe to load in a browser. */
-export const providers: Provider[] = []
+export const providers: Provider[] = [libvirt]
 
 export const kinds: Kind[] = providers.flatMap((provider) => provider.kinds)
 
