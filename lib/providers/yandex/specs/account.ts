@@ -1,0 +1,62 @@
+import * as z from 'zod'
+import { field } from '@/lib/core/field'
+import { MASK } from '@/lib/core/secrets'
+import { cloudId } from './shared-fields'
+
+const keyFile = z.object({
+  id: z.string().min(1),
+  service_account_id: z.string().min(1),
+  private_key: z.string().includes('PRIVATE KEY'),
+})
+
+export type AuthorizedKey = z.infer<typeof keyFile>
+
+export function readAuthorizedKey(text: string): AuthorizedKey | undefined {
+  try {
+    return keyFile.parse(JSON.parse(text.trim()))
+  } catch {
+    return undefined
+  }
+}
+
+const ENDPOINT = /^(https:\/\/[\w.-]+(:\d{1,5})?|http:\/\/(127\.0\.0\.1|localhost|\[::1\]):\d{1,5})\/?$/
+
+export const accountSchema = z.strictObject({
+  folder_id: field(cloudId, {
+    label: 'Folder id',
+    help: 'The folder whose clusters this account shows. Add an account for each folder.',
+    placeholder: 'b1g…',
+    common: true,
+  }),
+  authorized_key: field(
+    z
+      .string()
+      .refine(
+        (text) => text === MASK || readAuthorizedKey(text) !== undefined,
+        "Must be the whole JSON file of a service account's authorized key, with id, service_account_id and private_key.",
+      ),
+    {
+      label: 'Authorized key',
+      help: 'The JSON file from: yc iam key create --service-account-name NAME --output key.json',
+      secret: true,
+      multiline: true,
+      common: true,
+    },
+  ),
+  endpoint: field(
+    z
+      .string()
+      .regex(
+        ENDPOINT,
+        'Must be https://HOST:PORT. Plain http:// is allowed only to this machine, as in http://127.0.0.1:PORT.',
+      )
+      .optional(),
+    {
+      label: 'Endpoint',
+      help: 'One gRPC address that stands in for all Yandex Cloud services, such as a gateway or the sandbox.',
+      placeholder: "Yandex Cloud's own",
+    },
+  ),
+})
+
+export type AccountSettings = z.infer<typeof accountSchema>

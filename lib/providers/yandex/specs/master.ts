@@ -1,0 +1,132 @@
+import * as z from 'zod'
+import { type FieldMeta, field, refuse } from '@/lib/core/field'
+import { maintenanceWindows } from './maintenance'
+import { cloudId, kubernetesVersion, zoneId } from './shared-fields'
+
+const location = z.strictObject({
+  zone: field(zoneId, { label: 'Zone', help: 'An availability zone.', choices: { catalog: 'zones' } }),
+  subnet_id: field(cloudId.optional(), {
+    label: 'Subnet',
+    help: 'It can be left out when the network has just one subnet in the zone.',
+    choices: { catalog: 'subnets', given: ['network_id'] },
+  }),
+})
+
+export type MasterLocation = z.infer<typeof location>
+
+const flag = (label: string, help: string) => field(z.boolean().optional(), { label, help, filled: true })
+const olderForm = (label: string): FieldMeta => ({
+  label: `${label} (old form)`,
+  help: 'Nodeyard turns this into master locations.',
+  fileOnly: true,
+  toggle: true,
+})
+
+const logging = z
+  .strictObject({
+    enabled: flag('Send master logs', 'Sends the logs chosen below to Cloud Logging, which bills for them.'),
+    log_group_id: field(cloudId.optional(), { label: 'Log group', help: 'The group that receives the logs.' }),
+    folder_id: field(cloudId.optional(), {
+      label: 'Log folder',
+      help: 'A folder whose default log group receives the logs.',
+      placeholder: "The cluster's folder",
+    }),
+    kube_apiserver_enabled: flag('API server logs', 'What kube-apiserver prints.'),
+    cluster_autoscaler_enabled: flag('Autoscaler logs', 'Why nodes were added or removed.'),
+    events_enabled: flag('Events', 'The Kubernetes events of all namespaces.'),
+    audit_enabled: flag('Audit logs', 'Who asked the API server for what.'),
+  })
+  .superRefine(({ log_group_id, folder_id }, context) => {
+    if (log_group_id && folder_id) refuse(context, 'folder_id', 'Give a log group or a folder, not both.')
+  })
+
+const scalePolicy = z.strictObject({
+  auto_scale: field(
+    z
+      .strictObject({
+        min_resource_preset_id: field(cloudId.optional(), {
+          label: 'Smallest master size',
+          help: 'Yandex grows the master with its load, and never shrinks it below this.',
+          placeholder: 's-c2-m8',
+          choices: { catalog: 'master-presets' },
+          filled: true,
+        }),
+      })
+      .optional(),
+    { label: 'Master autoscaling', help: 'The resources of each master host.' },
+  ),
+})
+
+const fields = z.strictObject({
+  master_location: field(z.array(location).optional(), {
+    label: 'Master locations',
+    help: 'One for a basic master, or three for a highly available one.',
+    common: true,
+    unordered: true,
+    effect: 'refused',
+  }),
+  zonal: field(location.optional(), olderForm('Zonal master')),
+  regional: field(
+    z
+      .strictObject({
+        region: field(cloudId, { label: 'Region', help: 'Such as ru-central1.' }),
+        location: field(z.array(location).optional(), { label: 'Locations', help: 'The three zones of the master.' }),
+      })
+      .optional(),
+    olderForm('Regional master'),
+  ),
+  version: field(kubernetesVersion.optional(), {
+    label: 'Kubernetes version',
+    help: 'It goes up one minor version at a time, and never down. Node groups are upgraded separately.',
+    placeholder: "The channel's default",
+    choices: { catalog: 'master-versions', given: ['release_channel'] },
+    common: true,
+    filled: true,
+  }),
+  public_ip: field(z.boolean().optional(), {
+    label: 'Public endpoint',
+    help: 'Makes the Kubernetes API reachable from the internet. Without it, Nodeyard can drain only from inside the network.',
+    group: 'Network',
+    effect: 'refused',
+    filled: true,
+  }),
+  security_group_ids: field(z.array(cloudId).optional(), {
+    label: 'Security groups',
+    help: 'They decide who reaches the Kubernetes API, and must let the nodes through.',
+    choices: { catalog: 'security-groups', given: ['network_id'] },
+    group: 'Network',
+    unordered: true,
+  }),
+  scale_policy: field(scalePolicy.optional(), { label: 'Master size', help: 'The resources of each master host.' }),
+  maintenance_policy: field(
+    z
+      .strictObject({
+        auto_upgrade: field(z.boolean().optional(), {
+          label: 'Upgrade automatically',
+          help: 'Yandex installs new revisions on the master during the maintenance windows.',
+          default: true,
+          filled: true,
+        }),
+        maintenance_window: maintenanceWindows,
+      })
+      .optional(),
+    { label: 'Maintenance', help: 'What Yandex does by itself, and when.', group: 'Updates' },
+  ),
+  master_logging: field(logging.optional(), { label: 'Logs', help: 'What the master reports.', group: 'Logging' }),
+})
+
+export type Master = z.infer<typeof fields>
+
+/** The locations, in whichever of the three forms they were written, and the path of that form. */
+export function masterLocations(master: Master): { path: string; locations: MasterLocation[] } {
+  if (master.zonal) return { path: 'zonal', locations: [master.zonal] }
+  if (master.regional?.location) return { path: 'regional.location', locations: master.regional.location }
+  return { path: 'master_location', locations: master.master_location ?? [] }
+}
+
+export const master = fields.superRefine((value, context) => {
+  const { path, locations } = masterLocations(value)
+  if (value.zonal && value.regional) refuse(context, 'regional', 'A master is zonal or regional, not both.')
+  else if (![1, 3].includes(locations.length))
+    refuse(context, path, 'Give one location, or three for a highly available master.')
+})

@@ -1,0 +1,98 @@
+import type { Change } from '@/lib/core/diff'
+import type { Effect } from '@/lib/core/field'
+import { isWithin } from '@/lib/core/json'
+import { defineKind } from '@/lib/core/kind'
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import { expandFor, largestSize, slotsOf, templatedFields, zonesOf } from './future-nodes'
+import { type NodeGroupSpec, nodeGroupSchema } from './node-group-schema'
+import { platformProblems } from './platforms'
+import { describeSize, previewNodeGroup } from './preview'
+import { reservedPoolAssist, reservedPoolProblems } from './reserved-pools'
+import { resourceName } from './shared-fields'
+import { templateProblems, variableProblems } from './template-rules'
+import { latestRevision } from './verbs'
+
+const LOCATIONS = 'allocation_policy.location'
+const FAST_DISK_STEP_GIB = 93
+const SMALLEST_DISK_GIB = 64
+
+function zoneProblems(spec: NodeGroupSpec): Problem[] {
+  const listed = spec.allocation_policy.location.map(({ zone }) => zone)
+  const repeated = listed.findIndex((zone, at) => listed.indexOf(zone) < at)
+  if (repeated >= 0) return [errorAt(`${LOCATIONS}.${repeated}.zone`, `${listed[repeated]} is listed twice.`)]
+  if (spec.scale_policy.auto_scale && listed.length > 1) {
+    return [errorAt(LOCATIONS, 'An autoscaled group lives in one zone. Make a group for each zone.')]
+  }
+  const size = spec.scale_policy.fixed_scale?.size
+  if (!size || size >= listed.length) return []
+  return [warningAt('scale_policy.fixed_scale.size', `The size is the total over all zones. ${describeSize(spec)}.`)]
+}
+
+function diskProblems({ instance_template }: NodeGroupSpec): Problem[] {
+  const { type, size } = instance_template.boot_disk ?? {}
+  const path = 'instance_template.boot_disk.size'
+  if ((type === 'network-ssd-nonreplicated' || type === 'network-ssd-io-m3') && (!size || size % FAST_DISK_STEP_GIB)) {
+    const next = String(Math.ceil((size ?? 1) / FAST_DISK_STEP_GIB) * FAST_DISK_STEP_GIB)
+    return [errorAt(path, `A ${type} disk comes in steps of ${FAST_DISK_STEP_GIB} GiB, such as ${next}.`, [next])]
+  }
+  return size && size < SMALLEST_DISK_GIB
+    ? [warningAt(path, `Yandex documents ${SMALLEST_DISK_GIB} GiB as the least.`)]
+    : []
+}
+
+/** Whether other variables would give any present node another value. */
+function variablesReachNodes(before: NodeGroupSpec, after: NodeGroupSpec): boolean {
+  const slots = slotsOf(zonesOf(before), largestSize(before))
+  return templatedFields(before).some(({ template }) =>
+    (template.includes('{instance.index') ? slots : slots.slice(0, zonesOf(before).length)).some(
+      (slot) =>
+        expandFor(before, template, slot).text !==
+        expandFor({ ...before, variables: after.variables }, template, slot).text,
+    ),
+  )
+}
+
+function effectOf({ path }: Change, before: NodeGroupSpec, after: NodeGroupSpec): Effect | undefined {
+  if (path === 'variables') return variablesReachNodes(before, after) ? 'roll' : 'in-place'
+  const switchesMode = !before.scale_policy.auto_scale !== !after.scale_policy.auto_scale
+  return isWithin(path, 'scale_policy') && switchesMode ? 'replace' : undefined
+}
+
+export const nodeGroupKind = defineKind<NodeGroupSpec>({
+  id: 'yandex-node-group',
+  provider: 'yandex',
+  category: 'pool',
+  label: 'Yandex node group',
+  help: 'Nodes made from one template, whose variables can give each zone its own names and reserved pool.',
+  name: resourceName,
+  schema: nodeGroupSchema,
+  groups: [
+    'Size and zones',
+    'Machine',
+    'Names and variables',
+    'Reserved pools',
+    'Network',
+    'Kubernetes',
+    'Updates',
+    'Security',
+    'Labels and metadata',
+  ],
+  scopePaths: ['cluster_id'],
+  clusterPath: 'cluster_id',
+  scale: { path: 'scale_policy.fixed_scale.size', unit: 'nodes' },
+  replacement: 'successor',
+  successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,
+  verbs: [latestRevision],
+  assists: [reservedPoolAssist],
+  review: ({ spec }) => [
+    ...zoneProblems(spec),
+    ...platformProblems(spec.instance_template.platform_id, spec.instance_template.resources),
+    ...diskProblems(spec),
+    ...templateProblems(spec),
+    ...variableProblems(spec),
+    ...reservedPoolProblems(spec),
+  ],
+  preview: ({ spec }) => previewNodeGroup(spec),
+  unowned: (spec) => (spec.maintenance_policy?.auto_upgrade ? ['version'] : []),
+  effectOf,
+})
