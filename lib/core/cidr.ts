@@ -69,3 +69,34 @@ export function freeRange(
     if (first + size - 1 <= space.last) return formatCidr(rangeAt(first, prefix))
   }
 }
+
+/** Up to `wanted` free ranges of this size, lowest first. */
+export function freeRanges(wanted: number, prefix: number, taken: readonly string[], space: string): string[] {
+  const found: string[] = []
+  while (found.length < wanted) {
+    const next = freeRange(prefix, [...taken, ...found], [space])
+    if (!next) break
+    found.push(next)
+  }
+  return found
+}
+
+/** The smallest range that holds all of these, and is at least as large as `longest` says. */
+export function enclosingRange(texts: readonly string[], longest = 32): string | undefined {
+  const ranges = texts.flatMap((text) => parseCidr(text) ?? [])
+  if (ranges.length === 0) return undefined
+  const first = Math.min(...ranges.map((range) => range.first))
+  const last = Math.max(...ranges.map((range) => range.last))
+  const prefix = Math.min(longest, Math.clz32(first ^ last))
+  return formatCidr(rangeAt(first - (first % addressCount(prefix)), prefix))
+}
+
+export function isPrivate(text: string): boolean {
+  return PRIVATE_RANGES.some((space) => contains(space, text))
+}
+
+/** How many nodes can each take a block of this mask from the pod range. */
+export function nodeCapacity(pods: string, nodeMask: number): number {
+  const range = parseCidr(pods)
+  return range && nodeMask >= range.prefix ? 2 ** (nodeMask - range.prefix) : 0
+}

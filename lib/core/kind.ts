@@ -61,6 +61,12 @@ export interface PlannedRange {
   cidr: string
   /** The `path` of the range that it must lie inside. Ranges are otherwise expected not to overlap. */
   inside?: string
+  /** It is in the account already (a chosen network, another cluster's pods), so `path` is only a key. */
+  existing?: boolean
+  /** Its field is empty, and this is the value that would be worked out. */
+  implied?: boolean
+  /** A sentence on what it has room for: see `podCapacity`. */
+  capacity?: string
 }
 
 /** A Kubernetes Secret that should hold a resource's connection details. */
@@ -116,7 +122,7 @@ export interface Kind<S = Spec> {
   /** True when "delete" should only forget the resource. */
   orphans?(spec: S): boolean
   /** May get a half-filled spec, as the form is typed in. */
-  ranges?(spec: S): PlannedRange[]
+  ranges?(spec: S, choices: LoadedChoices): PlannedRange[]
   secretTargets?(spec: S): SecretTarget[]
 }
 
