@@ -1,0 +1,108 @@
+import type * as z from 'zod'
+import { parseCidr } from '@/lib/core/cidr'
+import { refuse } from '@/lib/core/field'
+import { defineKind, type LoadedChoices, type Preview } from '@/lib/core/kind'
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import { rangeProblems } from '@/lib/core/ranges'
+import { fieldAt, shapeOf } from '@/lib/core/shape'
+import { count } from '@/lib/core/words'
+import {
+  chosenVpc,
+  clusterRanges,
+  newVpcRange,
+  newVswitchRanges,
+  podRoomFault,
+  usesExistingVpc,
+  vswitchRoom,
+} from './address-plan'
+import { type ClusterSpec, clusterFields } from './cluster-fields'
+import { clusterCloudName } from './names'
+import { previewNodes } from './preview'
+import { NAME_PATTERN, regionOfZone, resourceName } from './rules'
+
+function crossRules(spec: ClusterSpec, context: z.RefinementCtx): void {
+  for (const { path, message } of rangeProblems(clusterRanges(spec))) refuse(context, path, message)
+  const workers = spec.k8s_worker_number ?? 0
+  const noRoom = podRoomFault(Math.max(1, workers), spec.k8s_pod_cidr, spec.node_cidr_mask)
+  if (noRoom) {
+    const advice = 'Use a larger range, a longer node mask or fewer workers.'
+    refuse(context, workers > 1 ? 'k8s_worker_number' : 'k8s_pod_cidr', `${noRoom} ${advice}`)
+  }
+  const vswitches = newVswitchRanges(spec)
+  const room = vswitches.reduce((sum, cidr) => sum + vswitchRoom(cidr), 0)
+  if (vswitches.length > 0 && vswitches.every(parseCidr) && workers > room) {
+    refuse(context, 'k8s_worker_number', `The vSwitches have addresses for ${count(room, 'node')}, not for ${workers}.`)
+  }
+  if (spec.zone_id && spec.region_id && regionOfZone(spec.zone_id) !== spec.region_id) {
+    refuse(context, 'zone_id', `${spec.zone_id} is not in the region ${spec.region_id}.`)
+  }
+  if (spec.password && spec.key_name) refuse(context, 'key_name', 'Give a password or a key pair, not both.')
+}
+
+const NO_MASTERS = 'Alibaba stopped creating dedicated clusters in August 2024, and runs the masters of a managed one'
+/** Long before any release that Alibaba still creates. Which ones it does is a question for the API. */
+const OLDEST_PLAUSIBLE_MINOR = 25
+
+function review({ name, spec }: { name: string; spec: ClusterSpec }): Problem[] {
+  const problems: Problem[] = []
+  const warn = (path: keyof ClusterSpec, message: string): void => {
+    if (spec[path] !== undefined) problems.push(warningAt(path, message))
+  }
+  warn('master_instance_types', `Has no effect: ${NO_MASTERS}.`)
+  warn('enable_ssh', `Has no effect: it opened SSH to your own masters. ${NO_MASTERS}. No port is opened.`)
+  if (usesExistingVpc(spec)) {
+    for (const path of ['vpc_name', 'vpc_cidr'] as const) warn(path, 'Is not used, as no VPC is created.')
+  } else if ((parseCidr(newVpcRange(spec))?.prefix ?? 16) < 16) {
+    const doubt = `Alibaba's documents disagree on whether a VPC may be as large as ${newVpcRange(spec)}`
+    problems.push(warningAt('vpc_cidr', `${doubt}. A /16 is always accepted.`))
+  }
+  if (spec.vswitch_ids) {
+    for (const path of ['vswitch_cidrs', 'vswitch_name_prefix', 'zone_id'] as const) {
+      warn(path, 'Is not used, as no vSwitch is created.')
+    }
+  }
+  if (Number(spec.k8s_version?.split('.')[1]) < OLDEST_PLAUSIBLE_MINOR) {
+    warn('k8s_version', `Alibaba has retired ${spec.k8s_version}. A plan lists the versions on offer.`)
+  }
+  if (spec.k8s_name_prefix && !NAME_PATTERN.test(clusterCloudName(name, spec))) {
+    problems.push(errorAt('k8s_name_prefix', 'With its number, the name would pass 63 characters.'))
+  }
+  return problems
+}
+
+function preview({ spec, choices }: { spec: ClusterSpec; choices: LoadedChoices }): Preview {
+  const total = spec.k8s_worker_number ?? 0
+  const existing = chosenVpc(spec, choices)?.vswitches.filter(({ id }) => spec.vswitch_ids?.includes(id))
+  const zones = spec.vswitch_ids ? (existing ?? []).map(({ zone }) => zone) : spec.zone_id ? [spec.zone_id] : []
+  const size = spec.worker_instance_types?.[0] ?? `${spec.cpu_core_count} vCPU and ${spec.memory_size} GiB`
+  return {
+    summary: `A managed control plane and ${count(total, 'worker')}${total > 0 ? ` of ${size}` : ''}`,
+    total,
+    nodes: previewNodes(total, zones, spec.worker_instance_types),
+  }
+}
+
+export const clusterKind = defineKind<ClusterSpec>({
+  id: 'ack-cluster',
+  provider: 'ack',
+  category: 'cluster',
+  label: 'ACK cluster',
+  help: 'A managed cluster with its first workers and, unless you bring your own, its whole network.',
+  name: resourceName,
+  schema: clusterFields.superRefine(crossRules),
+  groups: ['Cluster', 'Workers', 'Network', 'Pods and services', 'Connection Secret', 'Dedicated clusters only'],
+  scopePaths: [],
+  replacement: { refused: 'A cluster is never replaced. Create another, and move its workloads.' },
+  review,
+  preview,
+  unowned: (spec) => [
+    ...(spec.upgrade_channel ? ['k8s_version'] : []),
+    ...(spec.k8s_worker_number === undefined ? ['k8s_worker_number'] : []),
+  ],
+  // Alibaba cannot tell how an adopted cluster's network was asked for, so a file that says so contradicts nothing.
+  effectOf: ({ path, before }) =>
+    before === null && fieldAt(shapeOf(clusterFields), path).writeOnly ? 'in-place' : undefined,
+  ranges: (spec, choices) => clusterRanges(spec, chosenVpc(spec, choices)),
+  secretTargets: ({ writeConnectionSecretToRef: target }) =>
+    target ? [{ path: 'writeConnectionSecretToRef', name: target.name, namespace: target.namespace ?? 'default' }] : [],
+})

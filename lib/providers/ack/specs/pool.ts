@@ -1,0 +1,109 @@
+import type * as z from 'zod'
+import { refuse } from '@/lib/core/field'
+import { defineKind, type LoadedChoices, type Preview } from '@/lib/core/kind'
+import { type Problem, warningAt } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import { type PoolSpec, poolFields } from './pool-fields'
+import { previewNodes } from './preview'
+import { isReservedKey, resourceName } from './rules'
+
+const PERIODS = { Week: [1, 2, 3, 4], Month: [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 24, 36, 48, 60] }
+const RENEWALS = { Week: [1, 2, 3], Month: [1, 2, 3, 6, 12, 24, 36, 48, 60] }
+
+function billingRules(spec: PoolSpec, context: z.RefinementCtx): void {
+  if (spec.spot_strategy === 'SpotWithPriceLimit' && !spec.spot_price_limit) {
+    refuse(context, 'spot_price_limit', 'Required with SpotWithPriceLimit.')
+  }
+  if (spec.instance_charge_type !== 'PrePaid') return
+  const unit = spec.period_unit ?? 'Month'
+  for (const [path, allowed] of [
+    ['period', PERIODS[unit]],
+    ['auto_renew_period', RENEWALS[unit]],
+  ] as const) {
+    const value = spec[path]
+    if (value === undefined || allowed.includes(value)) continue
+    refuse(context, path, `In ${unit.toLowerCase()}s, it must be ${listWords(allowed.map(String), 'or', 20)}.`)
+  }
+  if (spec.scaling_config) refuse(context, 'instance_charge_type', 'An autoscaled pool must be PostPaid.')
+  if (spec.spot_strategy && spec.spot_strategy !== 'NoSpot')
+    refuse(context, 'spot_strategy', 'Spot machines are never prepaid.')
+}
+
+function keyRules(spec: PoolSpec, context: z.RefinementCtx): void {
+  for (const path of ['labels', 'taints'] as const) {
+    const identities = (spec[path] ?? []).map((entry) => `${entry.key} ${'effect' in entry ? entry.effect : ''}`)
+    const repeated = identities.findIndex((identity, index) => identities.indexOf(identity) < index)
+    if (repeated >= 0) refuse(context, `${path}.${repeated}.key`, 'This key is already in the list.')
+  }
+  const keys = { labels: spec.labels?.map(({ key }) => key), tags: Object.keys(spec.tags ?? {}) }
+  for (const [path, given] of Object.entries(keys)) {
+    const reserved = given?.find(isReservedKey)
+    if (reserved) refuse(context, path, `The key ${reserved} is reserved. Choose another.`)
+  }
+}
+
+function crossRules(spec: PoolSpec, context: z.RefinementCtx): void {
+  const { scaling_config: bounds } = spec
+  if (bounds && bounds.min_size > bounds.max_size) {
+    refuse(context, 'scaling_config.max_size', `Must be at least the fewest nodes, ${bounds.min_size}.`)
+  }
+  if (spec.password && spec.key_name) refuse(context, 'key_name', 'Give a password or a key pair, not both.')
+  if (spec.password && (spec.image_type === 'ContainerOS' || spec.management?.enable)) {
+    refuse(context, 'password', 'ContainerOS and managed pools take a key pair, and no password.')
+  }
+  billingRules(spec, context)
+  keyRules(spec, context)
+}
+
+function review({ spec }: { spec: PoolSpec }): Problem[] {
+  if (!spec.scaling_config || spec.desired_size === undefined) return []
+  return [warningAt('desired_size', 'The autoscaler sets the size while autoscaling is on.')]
+}
+
+function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
+  const { scaling_config: bounds } = spec
+  const total = bounds?.min_size ?? spec.desired_size ?? 0
+  const zones = (choices.vswitch_ids ?? [])
+    .filter(({ value, facts }) => spec.vswitch_ids?.includes(value) ?? facts?.ofCluster)
+    .map(({ facts }) => String(facts?.zone))
+  const size = bounds ? `${bounds.min_size} to ${count(bounds.max_size, 'node')}, autoscaled` : count(total, 'node')
+  const isEven = (spec.multi_az_policy ?? 'BALANCE') === 'BALANCE'
+  return {
+    summary: zones.length > 0 ? `${size}, in ${count(new Set(zones).size, 'zone')}` : size,
+    total,
+    nodes: previewNodes(total, isEven ? zones : [], spec.instance_types),
+  }
+}
+
+export const poolKind = defineKind<PoolSpec>({
+  id: 'ack-node-pool',
+  provider: 'ack',
+  category: 'pool',
+  label: 'ACK node pool',
+  help: 'A group of like ECS machines in an ACK cluster.',
+  name: resourceName,
+  schema: poolFields.superRefine(crossRules),
+  groups: ['Size and placement', 'Machines', 'Disks', 'Kubernetes', 'Network and login', 'Billing', 'Upgrades'],
+  scopePaths: ['cluster_id'],
+  clusterPath: 'cluster_id',
+  scale: { path: 'desired_size', unit: 'nodes' },
+  replacement: 'successor',
+  successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,
+  verbs: [
+    {
+      id: 'remove-node',
+      label: 'Remove node',
+      help: 'Drains the node, releases its machine and makes the pool one smaller.',
+      target: 'node',
+      role: 'editor',
+      destructive: true,
+      unavailable: ({ state }) => (state === 'removing' ? 'It is already being removed.' : undefined),
+    },
+  ],
+  review,
+  preview,
+  unowned: ({ scaling_config, management }) => [
+    ...(scaling_config ? ['desired_size'] : []),
+    ...(management?.enable && management.auto_upgrade ? ['upgrade_policy.kubernetes_version'] : []),
+  ],
+})

@@ -1,0 +1,68 @@
+import * as z from 'zod'
+import { cidrFault } from '@/lib/core/cidr'
+import { text } from '@/lib/core/field'
+import { MASK } from '@/lib/core/secrets'
+
+// The limits are those that @alicloud/cs20151215 7.2.0 and @alicloud/vpc20160428 7.3.2 document in their models.
+
+export const MOST_POOL_NODES = 2000
+export const MOST_VSWITCHES = 8
+
+export const REGION_PATTERN = /^[a-z]{2,3}(-[a-z0-9]+){1,4}$/
+export const regionId = text(REGION_PATTERN, 'Must be a region, such as cn-hongkong.')
+
+export const NAME_PATTERN = /^(?!-)[A-Za-z0-9\p{Script=Han}-]{1,63}$/u
+export const NAME_RULE = 'Use 1 to 63 letters, digits, Chinese characters or hyphens, and do not start with a hyphen.'
+export const resourceName = text(NAME_PATTERN, NAME_RULE)
+
+export const networkName = z
+  .string()
+  .max(120)
+  .refine((name) => !/^https?:\/\//i.test(name), 'Must not start with http:// or https://.')
+
+export const kubernetesVersion = text(
+  /^1\.\d+(\.\d+(-[a-z0-9.-]+)?)?$/,
+  'Must be a version such as 1.35 or 1.35.7-aliyun.1.',
+)
+
+export function cidr(shortest: number, longest: number): z.ZodString {
+  return z.string().superRefine((value, context) => {
+    const message = cidrFault(value, shortest, longest)
+    if (message) context.addIssue({ code: 'custom', message })
+  })
+}
+
+export function distinct(item: z.ZodString, most: number): z.ZodArray<z.ZodString> {
+  return z
+    .array(item)
+    .max(most)
+    .refine((items) => new Set(items).size === items.length, 'Lists the same entry twice.')
+}
+
+export const instanceTypes = distinct(
+  text(/^ecs\.[a-z0-9.-]+$/, 'Must be an instance type, such as ecs.g7.xlarge.'),
+  10,
+)
+export const vswitchIds = distinct(
+  text(/^vsw-[a-z0-9-]+$/, 'Must be a vSwitch id, starting with vsw-.'),
+  MOST_VSWITCHES,
+)
+
+const CHARACTER_CLASSES = [/[A-Z]/, /[a-z]/, /\d/, /[^A-Za-z\d]/]
+const isStored = (value: string): boolean => value === MASK || value.startsWith('sealed:')
+const isStrong = (value: string): boolean =>
+  /^[!-~]{8,30}$/.test(value) && CHARACTER_CLASSES.filter((kind) => kind.test(value)).length >= 3
+
+export const password = z
+  .string()
+  .refine(
+    (value) => isStored(value) || isStrong(value),
+    'Use 8 to 30 ASCII characters without spaces, from at least three of: capitals, small letters, digits, symbols.',
+  )
+
+/** Labels and tags under these keys are written by Alibaba or by Nodeyard. They are never shown, and survive edits. */
+export const isReservedKey = (key: string): boolean =>
+  /^(acs:|aliyun|ack\.aliyun\.com|ack\.alibabacloud\.com\/|k8s\.io\/cluster-autoscaler|nodeyard:)/.test(key)
+
+/** `cn-hongkong-b` is in `cn-hongkong`, and `ap-southeast-1a` in `ap-southeast-1`. */
+export const regionOfZone = (zone: string): string => zone.replace(/-?[a-z]$/, '')
