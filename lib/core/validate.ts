@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { isWithin, type Spec } from './json'
+import { isWithin, type Spec, valueAt } from './json'
 import type { Kind } from './kind'
 import { withDefaults } from './merge'
 import { normalise, type Patch } from './normalise'
@@ -73,9 +73,14 @@ export function checkNew(kind: Kind, name: string, input: unknown): Checked {
 export function editProblems(kind: Kind, name: string, before: Spec, after: Spec): Problem[] {
   const key = ({ path, message }: Problem): string => `${path}\n${message}`
   const inherited = new Set(specProblems(kind, name, before).map(key))
-  const fresh = schemaProblems(kind.schema, after).filter((problem) => !inherited.has(key(problem)))
+  // Turning auto-upgrade on hands the version to the cloud. It does not make the version that it reports a pinned one.
+  const handedOver = (kind.unowned?.(after) ?? []).filter(
+    (path) => valueAt(after, path) !== undefined && valueAt(before, path) === valueAt(after, path),
+  )
+  const isFresh = (problem: Problem): boolean => !inherited.has(key(problem)) && !handedOver.includes(problem.path)
+  const fresh = schemaProblems(kind.schema, after).filter(isFresh)
   if (fresh.length > 0) return fresh
-  return (kind.review?.({ name, spec: after }) ?? []).filter((problem) => !inherited.has(key(problem)))
+  return (kind.review?.({ name, spec: after }) ?? []).filter(isFresh)
 }
 
 /** "Machine type: Required.", for places that show a problem away from its field. */
