@@ -1,0 +1,41 @@
+import { defineKind, type Preview } from '@/lib/core/kind'
+import { type ClusterSpec, clusterSchema, rangesOf } from './cluster-schema'
+import { previewNodes } from './counts'
+import { GROUPS } from './groups'
+import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
+import { CLUSTER_KIND, isZone, resourceName } from './names'
+
+/** `null` is one of the three zones that GKE picks for a regional cluster. */
+export function clusterZones({ location, nodeLocations }: ClusterSpec): (string | null)[] {
+  if (isZone(location)) return [...new Set([location, ...(nodeLocations ?? [])])]
+  return nodeLocations ?? [null, null, null]
+}
+
+export function previewCluster({ spec }: { spec: ClusterSpec }): Preview {
+  const kind = `A ${isZone(spec.location) ? 'zonal' : 'regional'} cluster in ${spec.location}`
+  if (spec.removeDefaultNodePool) return { summary: `${kind}, with no nodes until you add a pool`, total: 0, nodes: [] }
+  const first = previewNodes(
+    spec.initialNodeCount ?? 1,
+    clusterZones(spec),
+    spec.nodeConfig?.machineType ?? 'e2-medium',
+  )
+  return { ...first, summary: `${kind}, with a default-pool of ${first.summary}` }
+}
+
+export const cluster = defineKind<ClusterSpec>({
+  id: CLUSTER_KIND,
+  provider: 'gke',
+  category: 'cluster',
+  label: 'GKE cluster',
+  help: 'A Standard GKE cluster, zonal or regional.',
+  name: resourceName,
+  schema: clusterSchema,
+  groups: [GROUPS.placement, GROUPS.upgrades, GROUPS.firstPool, GROUPS.network, GROUPS.security, LIFECYCLE],
+  scopePaths: ['location', 'project'],
+  replacement: { refused: 'GKE cannot change this on a cluster that exists. Create another cluster instead.' },
+  preview: previewCluster,
+  unowned: () => ['minMasterVersion'],
+  orphans,
+  ranges: rangesOf,
+  secretTargets,
+})

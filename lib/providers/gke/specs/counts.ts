@@ -1,0 +1,37 @@
+import { MOST_PREVIEWED_NODES, type NodePreview, type Preview } from '@/lib/core/kind'
+import { count } from '@/lib/core/words'
+import type { PoolSpec } from './pool-schema'
+import type { Autoscaling } from './size-fields'
+
+/** "3 per zone in 3 zones: 9 nodes". */
+export function sizeInWords(perZone: number, zones: number): string {
+  return `${perZone.toLocaleString('en-US')} per zone in ${count(zones, 'zone')}: ${count(perZone * zones, 'node')}`
+}
+
+/** "1 to 5 per zone: 3 to 15 nodes in total". */
+export function boundsInWords(bounds: Autoscaling, zones: number | undefined): string {
+  if (bounds.totalMaxNodeCount) {
+    return `${bounds.totalMinNodeCount ?? 0} to ${count(bounds.totalMaxNodeCount, 'node')} in total, over all zones`
+  }
+  const { minNodeCount: min = 0, maxNodeCount: max = 0 } = bounds
+  return `${min} to ${max} per zone${zones ? `: ${min * zones} to ${count(max * zones, 'node')} in total` : ''}`
+}
+
+/** The number of nodes per zone that a new pool is created with. */
+export function startingCount(spec: PoolSpec, zones: number): number {
+  const given = spec.nodeCount || (spec.initialNodeCount ?? spec.nodeCount)
+  if (given !== undefined || !spec.autoscaling) return given ?? 1
+  const { minNodeCount, totalMinNodeCount = 0, totalMaxNodeCount } = spec.autoscaling
+  if (!totalMaxNodeCount) return minNodeCount ?? 0
+  return Math.min(Math.ceil(totalMinNodeCount / zones), Math.floor(totalMaxNodeCount / zones))
+}
+
+/** GKE ends a node's name in random characters, so no name is known beforehand. */
+export function previewNodes(perZone: number, zones: (string | null)[], machineType: string | undefined): Preview {
+  const total = perZone * zones.length
+  const nodes = Array.from(
+    { length: Math.min(total, MOST_PREVIEWED_NODES) },
+    (_, index): NodePreview => ({ name: null, zone: zones[Math.floor(index / perZone)] ?? null, machineType }),
+  )
+  return { summary: sizeInWords(perZone, zones.length), total, nodes }
+}

@@ -1,0 +1,15 @@
+/** The sections of the two forms. */
+export const GROUPS = {
+  placement: 'Placement',
+  size: 'Size',
+  machine: 'Machine',
+  scheduling: 'Labels and taints',
+  upgrades: 'Upgrades',
+  security: 'Identity and security',
+  network: 'Network',
+  system: 'Kubelet and kernel',
+  firstPool: 'First node pool',
+} as const
+
+/** The fields whose values tell a catalog where a pool's machines will be. */
+export const POOL_PLACE = ['cluster', 'location', 'nodeLocations']

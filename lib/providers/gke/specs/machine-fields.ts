@@ -1,0 +1,128 @@
+import * as z from 'zod'
+import { field, text } from '@/lib/core/field'
+import { GROUPS, POOL_PLACE } from './groups'
+import { computeName, upperCase } from './values'
+
+const rolled = { group: GROUPS.machine, effect: 'roll' } as const
+const fixed = { group: GROUPS.machine, effect: 'replace' } as const
+
+const accelerator = z.strictObject({
+  type: field(computeName, {
+    label: 'GPU type',
+    help: 'The model of GPU. It must be on sale in every zone of the pool.',
+    choices: { catalog: 'acceleratorTypes', given: POOL_PLACE },
+  }),
+  count: field(z.int().min(1).max(16), { label: 'GPUs per node', help: 'How many of them each node has.', default: 1 }),
+  gpuPartitionSize: field(text(/^\d+g\.\d+gb$/, 'Must be a partition size, such as 1g.5gb.').optional(), {
+    label: 'Partition size',
+    help: 'Splits each GPU into several of this size, on models that allow it.',
+    placeholder: '1g.5gb',
+  }),
+})
+
+const reservationAffinity = z.strictObject({
+  consumeReservationType: field(z.enum(['NO_RESERVATION', 'ANY_RESERVATION', 'SPECIFIC_RESERVATION']), {
+    label: 'Reservations to use',
+    help: 'None, any that matches the machine, or the one named below.',
+    accept: upperCase,
+  }),
+  key: field(z.string().optional(), {
+    label: 'Reservation key',
+    help: 'The label that picks a specific reservation.',
+    placeholder: 'compute.googleapis.com/reservation-name',
+  }),
+  values: field(z.array(z.string()).optional(), {
+    label: 'Reservation names',
+    help: 'The values of that label.',
+    unordered: true,
+  }),
+})
+
+/** The part of `nodeConfig` that describes the hardware and its disks. */
+export const machineFields = {
+  machineType: field(computeName.optional(), {
+    ...rolled,
+    label: 'Machine type',
+    help: 'The size of each node.',
+    common: true,
+    default: 'e2-medium',
+    filled: true,
+    choices: { catalog: 'machineTypes', given: POOL_PLACE },
+  }),
+  diskType: field(computeName.optional(), {
+    ...rolled,
+    label: 'Boot disk type',
+    help: 'The kind of disk that each node boots from.',
+    placeholder: 'Chosen by GKE',
+    filled: true,
+    choices: { catalog: 'diskTypes', given: POOL_PLACE },
+  }),
+  diskSizeGb: field(z.int().min(10).max(65536).optional(), {
+    ...rolled,
+    label: 'Boot disk size',
+    help: 'It holds the system, container images and the scratch space of pods.',
+    unit: 'GB',
+    placeholder: '100',
+    filled: true,
+  }),
+  imageType: field(text(/^[A-Z0-9_]+$/, 'Must be an image type, such as COS_CONTAINERD.').optional(), {
+    ...rolled,
+    label: 'Image type',
+    help: 'The operating system of the nodes.',
+    placeholder: 'COS_CONTAINERD',
+    filled: true,
+    accept: upperCase,
+    choices: { catalog: 'imageTypes', given: ['cluster', 'location'] },
+  }),
+  spot: field(z.boolean().optional(), {
+    ...fixed,
+    label: 'Spot VMs',
+    help: 'Much cheaper machines that Google may take back at any time.',
+    common: true,
+  }),
+  preemptible: field(z.boolean().optional(), {
+    ...fixed,
+    label: 'Preemptible VMs',
+    help: 'The older form of Spot VMs. Each also stops after 24 hours.',
+  }),
+  localSsdCount: field(z.int().min(0).max(24).optional(), {
+    ...fixed,
+    label: 'Local SSDs',
+    help: 'Scratch disks of 375 GB on each node. Their data goes when the node does.',
+    placeholder: '0',
+  }),
+  guestAccelerator: field(z.array(accelerator).optional(), {
+    ...fixed,
+    label: 'GPUs',
+    help: 'GPUs attached to each node. GKE taints such nodes, so that only pods that ask for a GPU run there.',
+    unordered: true,
+  }),
+  minCpuPlatform: field(z.string().max(63).optional(), {
+    ...fixed,
+    label: 'Oldest CPU platform',
+    help: 'Nodes run on this generation of processor or a newer one.',
+    placeholder: 'Intel Ice Lake',
+  }),
+  nodeGroup: field(computeName.optional(), {
+    ...fixed,
+    label: 'Sole-tenant node group',
+    help: 'Runs the nodes on this group of dedicated hosts.',
+  }),
+  reservationAffinity: field(reservationAffinity.optional(), {
+    ...fixed,
+    toggle: true,
+    label: 'Reservation',
+    help: 'Whether the nodes draw on capacity that you have reserved.',
+  }),
+  gcfsConfig: field(
+    z
+      .strictObject({
+        enabled: field(z.boolean(), {
+          label: 'Image streaming',
+          help: 'Starts containers before their images have been pulled in full.',
+        }),
+      })
+      .optional(),
+    { ...rolled, label: 'Container file system', help: 'How nodes fetch container images.' },
+  ),
+}

@@ -1,0 +1,143 @@
+import * as z from 'zod'
+import { field, refuse, text } from '@/lib/core/field'
+import { GROUPS } from './groups'
+import { lifecycleFields } from './lifecycle'
+import { clusterName, locationName, parseClusterPath, projectId, regionOf, zoneName } from './names'
+import { nodeConfig } from './node-config'
+import { reference, selector } from './references'
+import { sizeFields } from './size-fields'
+import { upgradeFields } from './upgrade-fields'
+import { cidrOrSize, computeName, upperCase } from './values'
+
+const identity = { group: GROUPS.placement, effect: 'refused' } as const
+const link = { group: GROUPS.placement, local: true, fileOnly: true, toggle: true } as const
+
+const placementPolicy = z.strictObject({
+  type: field(z.enum(['COMPACT']), {
+    label: 'Placement type',
+    help: 'COMPACT puts the machines close together, for low latency between them.',
+    default: 'COMPACT',
+    accept: upperCase,
+  }),
+  policyName: field(computeName.optional(), {
+    label: 'Resource policy',
+    help: 'A placement policy of your own, in the same project and region.',
+  }),
+  tpuTopology: field(text(/^\d+x\d+(x\d+)?$/, 'Must be a topology, such as 2x2x2.').optional(), {
+    label: 'TPU topology',
+    help: 'The arrangement of the chips of a TPU slice.',
+  }),
+})
+
+const networkConfig = z.strictObject({
+  enablePrivateNodes: field(z.boolean().optional(), {
+    effect: 'roll',
+    label: 'Private nodes',
+    help: 'Nodes get no public address. Unset: as the cluster has it.',
+    filled: true,
+  }),
+  podRange: field(computeName.optional(), {
+    label: 'Pod range name',
+    help: 'The secondary range of the subnet that pods take their addresses from.',
+    placeholder: "The cluster's",
+    filled: true,
+  }),
+  createPodRange: field(z.boolean().optional(), {
+    label: 'Create the pod range',
+    help: 'Makes a new secondary range for this pool. It is ignored once the pool exists.',
+    writeOnly: true,
+  }),
+  podIpv4CidrBlock: field(cidrOrSize(8, 24).optional(), {
+    label: 'Pod addresses',
+    help: 'The range to create, or only its size, such as /20.',
+    filled: true,
+  }),
+})
+
+const fields = z.strictObject({
+  cluster: field(clusterName.optional(), {
+    ...identity,
+    label: 'Cluster',
+    help: 'The cluster that the nodes join.',
+    common: true,
+    choices: { catalog: 'clusters' },
+  }),
+  clusterRef: field(reference.optional(), {
+    ...link,
+    label: 'Cluster by name',
+    help: 'Fills in the cluster from a document of the same import, or by its name in the account.',
+  }),
+  clusterSelector: field(selector.optional(), {
+    ...link,
+    label: 'Cluster by labels',
+    help: 'Fills in the cluster from a document of the same import, or by its resource labels in the account.',
+  }),
+  location: field(locationName.optional(), {
+    ...identity,
+    label: 'Cluster location',
+    help: 'The region or zone of the cluster. Needed only when two clusters share a name.',
+    fileOnly: true,
+  }),
+  project: field(projectId.optional(), {
+    ...identity,
+    label: 'Project',
+    help: "The project of the cluster. It must be the account's.",
+    fileOnly: true,
+  }),
+  nodeLocations: field(z.array(zoneName).optional(), {
+    group: GROUPS.placement,
+    label: 'Zones',
+    help: "Where the nodes run, within the cluster's region. Unset: the cluster's zones.",
+    filled: true,
+    unordered: true,
+    choices: { catalog: 'zones', given: ['cluster', 'location'] },
+  }),
+  placementPolicy: field(placementPolicy.optional(), {
+    group: GROUPS.placement,
+    effect: 'replace',
+    toggle: true,
+    label: 'Placement policy',
+    help: 'Where the machines stand in relation to each other.',
+  }),
+  ...sizeFields,
+  nodeConfig,
+  ...upgradeFields,
+  maxPodsPerNode: field(z.int().min(8).max(256).optional(), {
+    group: GROUPS.network,
+    effect: 'replace',
+    label: 'Pods per node',
+    help: 'The most pods on one node. Fewer pods take fewer addresses from the pod range.',
+    placeholder: "The cluster's default",
+    filled: true,
+  }),
+  networkConfig: field(networkConfig.optional(), {
+    group: GROUPS.network,
+    effect: 'replace',
+    label: 'Addresses',
+    help: 'The addresses of the nodes and their pods.',
+  }),
+  ...lifecycleFields,
+})
+
+export type PoolSpec = z.infer<typeof fields>
+
+export function checkZones(zones: string[], location: string | undefined, context: z.RefinementCtx): void {
+  const region = regionOf(location ?? zones[0] ?? '')
+  for (const [index, zone] of zones.entries()) {
+    const path = `nodeLocations.${index}`
+    if (zones.indexOf(zone) < index) refuse(context, path, `${zone} is listed twice.`)
+    else if (regionOf(zone) !== region) {
+      refuse(context, path, `${zone} is outside ${region}. All zones must be in the cluster's region.`)
+    }
+  }
+}
+
+function checkPool(spec: PoolSpec, context: z.RefinementCtx): void {
+  if (!spec.cluster && !spec.clusterRef && !spec.clusterSelector) refuse(context, 'cluster', 'Required.')
+  checkZones(spec.nodeLocations ?? [], parseClusterPath(spec.cluster ?? '')?.location ?? spec.location, context)
+  if (spec.version !== undefined && spec.management?.autoUpgrade) {
+    refuse(context, 'version', 'A pinned version conflicts with auto-upgrade. Clear it, or turn auto-upgrade off.')
+  }
+}
+
+export const poolSchema = fields.superRefine(checkPool)

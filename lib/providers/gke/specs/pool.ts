@@ -1,0 +1,106 @@
+import { defineKind, type LoadedChoices, type Preview, type Verb } from '@/lib/core/kind'
+import { type Problem, questionAt, warningAt } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
+import { boundsInWords, previewNodes, startingCount } from './counts'
+import { GROUPS } from './groups'
+import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
+import { LONGEST_NAME, POOL_KIND, parseClusterPath, resourceName } from './names'
+import { type PoolSpec, poolSchema } from './pool-schema'
+import { describeLookup, type Link, pendingLookup } from './references'
+
+export function clusterLink(spec: PoolSpec): Link {
+  return { value: spec.cluster, ref: spec.clusterRef, selector: spec.clusterSelector }
+}
+
+export function serviceAccountLink({ nodeConfig: config }: PoolSpec): Link {
+  return { value: config?.serviceAccount, ref: config?.serviceAccountRef, selector: config?.serviceAccountSelector }
+}
+
+function review({ spec }: { spec: PoolSpec }): Problem[] {
+  const links = [
+    ['cluster', 'cluster', clusterLink(spec)],
+    ['nodeConfig.serviceAccount', 'service account', serviceAccountLink(spec)],
+  ] as const
+  const problems = links.flatMap(([path, noun, link]) => {
+    const lookup = pendingLookup(link)
+    return lookup ? [questionAt(path, `Which ${noun} is the one ${describeLookup(lookup)}?`)] : []
+  })
+  if (spec.autoscaling && spec.nodeCount !== undefined) {
+    const message = 'The autoscaler will move this count. To give only a starting size, use initialNodeCount.'
+    problems.push(warningAt('nodeCount', message))
+  }
+  return problems
+}
+
+function zonesOf(spec: PoolSpec, choices: LoadedChoices): string[] | undefined {
+  const { cluster, location } = parseClusterPath(spec.cluster ?? '') ?? spec
+  const chosen = choices.cluster?.find(
+    ({ facts }) => facts?.name === cluster && (location === undefined || facts?.location === location),
+  )
+  return spec.nodeLocations ?? (chosen?.facts?.zones as string[] | undefined)
+}
+
+function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
+  const zones = zonesOf(spec, choices)
+  const perZone = startingCount(spec, zones?.length ?? 1)
+  const scaling = spec.autoscaling ? `, then autoscaled from ${boundsInWords(spec.autoscaling, zones?.length)}` : ''
+  const known = previewNodes(perZone, zones ?? [null], spec.nodeConfig?.machineType)
+  if (zones) return { ...known, summary: known.summary + scaling }
+  return { ...known, total: null, summary: `${count(perZone, 'node')} in each of the cluster's zones${scaling}` }
+}
+
+const whileBusy: Verb['unavailable'] = ({ state }) =>
+  ['DELETING', 'RECREATING'].includes(state) ? `The node is already ${state.toLowerCase()}.` : undefined
+
+const verbs: Verb[] = [
+  {
+    id: 'recreate',
+    label: 'Recreate',
+    help: 'Deletes the machine with its boot disk, and makes a new one of the same name.',
+    target: 'node',
+    role: 'editor',
+    destructive: true,
+    unavailable: whileBusy,
+  },
+  {
+    id: 'remove',
+    label: 'Remove',
+    help: 'Deletes the machine, and leaves its zone one node smaller.',
+    target: 'node',
+    role: 'editor',
+    destructive: true,
+    unavailable: whileBusy,
+  },
+]
+
+export const pool = defineKind<PoolSpec>({
+  id: POOL_KIND,
+  provider: 'gke',
+  category: 'pool',
+  label: 'GKE node pool',
+  help: 'A set of identical nodes in a GKE cluster, with the same number in each of its zones.',
+  name: resourceName,
+  schema: poolSchema,
+  groups: [
+    GROUPS.size,
+    GROUPS.placement,
+    GROUPS.machine,
+    GROUPS.scheduling,
+    GROUPS.upgrades,
+    GROUPS.security,
+    GROUPS.network,
+    GROUPS.system,
+    LIFECYCLE,
+  ],
+  scopePaths: ['cluster', 'location', 'project'],
+  clusterPath: 'cluster',
+  scale: { path: 'nodeCount', unit: 'nodes per zone' },
+  replacement: 'successor',
+  successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1).replace(/-+$/, '')}-${suffix}`,
+  verbs,
+  review,
+  preview,
+  unowned: (spec) => [...(spec.autoscaling ? ['nodeCount'] : []), ...(spec.management?.autoUpgrade ? ['version'] : [])],
+  orphans,
+  secretTargets,
+})

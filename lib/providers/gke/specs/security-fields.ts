@@ -1,0 +1,77 @@
+import * as z from 'zod'
+import { field, text } from '@/lib/core/field'
+import { GROUPS } from './groups'
+import { reference, selector } from './references'
+import { acceptScopes, scopes, serviceAccount, upperCase } from './values'
+
+const fixed = { group: GROUPS.security, effect: 'replace' } as const
+const link = { group: GROUPS.security, local: true, fileOnly: true, toggle: true } as const
+
+const shieldedInstanceConfig = z.strictObject({
+  enableSecureBoot: field(z.boolean().optional(), {
+    label: 'Secure Boot',
+    help: 'Boots only signed software. Unsigned kernel modules will not load.',
+  }),
+  enableIntegrityMonitoring: field(z.boolean().optional(), {
+    label: 'Integrity monitoring',
+    help: 'Compares each boot with a known good one.',
+    default: true,
+  }),
+})
+
+/** The part of `nodeConfig` that says who a node is and what it may do. */
+export const securityFields = {
+  serviceAccount: field(serviceAccount.optional(), {
+    ...fixed,
+    label: 'Service account',
+    help: "The identity of the nodes. Compute Engine's default account often has far more rights than they need.",
+    common: true,
+    placeholder: 'default',
+    filled: true,
+    choices: { catalog: 'serviceAccounts' },
+  }),
+  serviceAccountRef: field(reference.optional(), {
+    ...link,
+    label: 'Service account by name',
+    help: 'Fills in the service account from a document of the same import, or by its id in the project.',
+  }),
+  serviceAccountSelector: field(selector.optional(), {
+    ...link,
+    label: 'Service account by labels',
+    help: 'Fills in the service account from a document of the same import. Without one, you are asked to pick.',
+  }),
+  oauthScopes: field(scopes.optional(), {
+    ...fixed,
+    label: 'Access scopes',
+    help: 'The Google APIs that the nodes may call. Unset: enough to pull images and write logs and metrics.',
+    filled: true,
+    unordered: true,
+    accept: acceptScopes,
+    choices: { catalog: 'scopes' },
+  }),
+  workloadMetadataConfig: field(
+    z
+      .strictObject({
+        mode: field(z.enum(['GCE_METADATA', 'GKE_METADATA']), {
+          label: 'Metadata server for pods',
+          help: "GKE_METADATA gives pods their own identity, and needs Workload Identity on the cluster. GCE_METADATA lets them use the node's.",
+          filled: true,
+          accept: upperCase,
+        }),
+      })
+      .optional(),
+    { group: GROUPS.security, effect: 'roll', label: 'Workload metadata', help: 'Which identity pods see.' },
+  ),
+  shieldedInstanceConfig: field(shieldedInstanceConfig.optional(), {
+    ...fixed,
+    label: 'Shielded VM',
+    help: 'Protection against tampering with the boot process.',
+  }),
+  bootDiskKmsKey: field(
+    text(
+      /^projects\/[^/\s]+\/locations\/[^/\s]+\/keyRings\/[^/\s]+\/cryptoKeys\/[^/\s]+$/,
+      'Must be projects/PROJECT/locations/LOCATION/keyRings/RING/cryptoKeys/KEY.',
+    ).optional(),
+    { ...fixed, label: 'Boot disk key', help: 'Your own Cloud KMS key for encrypting boot disks.' },
+  ),
+}
