@@ -17,11 +17,21 @@ export const releaseSchemaVersion = (migrationsFolder = MIGRATIONS_FOLDER): numb
   readMigrationFiles({ migrationsFolder }).at(-1)?.folderMillis ?? 0
 
 /** 0 for a database that was never migrated. */
-export async function storedSchemaVersion(client: ClientBase): Promise<number> {
+export async function storedSchemaVersion(client: ClientBase | Pool): Promise<number> {
   const table = await client.query(`select to_regclass('drizzle.__drizzle_migrations') as name`)
   if (!table.rows[0].name) return 0
   const latest = await client.query('select max(created_at) as version from drizzle.__drizzle_migrations')
   return Number(latest.rows[0].version)
+}
+
+export async function requireCurrentSchema(pool: Pool): Promise<void> {
+  const stored = await storedSchemaVersion(pool)
+  if (stored === releaseSchemaVersion()) return
+  throw new Error(
+    stored > releaseSchemaVersion()
+      ? 'This database was written by a newer release of Nodeyard. Run the command with that release.'
+      : 'This database has not been brought up to this release yet. Run "nodeyard serve" first.',
+  )
 }
 
 async function refuseUnfitDatabase(client: ClientBase, migrationsFolder: string): Promise<void> {

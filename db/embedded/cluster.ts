@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { PGlite } from '@electric-sql/pglite'
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
+import { syncPath } from './sync-path'
 
 const extensions = { pg_trgm }
 
@@ -10,15 +11,6 @@ interface NodeFileLayer {
   realPath(node: unknown): string
   tryFSOperation(operation: () => void): void
   stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number }
-}
-
-export function syncPath(file: string): void {
-  const descriptor = fs.openSync(file, 'r')
-  try {
-    fs.fsyncSync(descriptor)
-  } finally {
-    fs.closeSync(descriptor)
-  }
 }
 
 /** Made aside and then renamed, so that a kill during the first start leaves no half-made database. */

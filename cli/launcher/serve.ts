@@ -1,0 +1,65 @@
+import path from 'node:path'
+import { lockDataFolder } from '@/db/embedded/lock'
+import { START_SANDBOX, type StartSandboxReply } from '@/lib/services/sandbox/launcher'
+import { explainFailure } from '../explain-failure'
+import { openInstallation } from '../local/installation'
+import { runUntilStopped } from './lifetime'
+import { connectSandbox, manageSandbox } from './sandbox'
+import { type ChildOptions, supervise } from './supervise'
+import { checkPort, configuredUrl, listeningUrl, webEnvironment } from './web-environment'
+
+export interface ServeOptions {
+  port: number
+  host: string
+  dataDir: string
+  worker: boolean
+  readOnly?: boolean
+  sandbox?: boolean
+  sandboxUrl?: string
+}
+
+const LOCK_PATIENCE_MS = 1000
+
+function answerSandboxRequests(start: () => Promise<void>): ChildOptions['onMessage'] {
+  return async (message, web) => {
+    if (message !== START_SANDBOX) return
+    const failure = await start().then(() => undefined, explainFailure)
+    if (web.connected) web.send({ type: START_SANDBOX, failure } satisfies StartSandboxReply)
+  }
+}
+
+export const serve = (options: ServeOptions): Promise<void> =>
+  runUntilStopped(async (onStop) => {
+    const { env } = process
+    const dataDir = path.resolve(options.dataDir)
+    const embedded = !env.DATABASE_URL
+    if (embedded) onStop((await lockDataFolder(dataDir, 'server', LOCK_PATIENCE_MS)).release)
+    const configured = configuredUrl()
+    const port = await checkPort(options.host, options.port)
+    const listening = listeningUrl(options.host, port)
+    const publicUrl = configured ?? listening
+    env.NODEYARD_URL = publicUrl
+    if (options.readOnly) env.NODEYARD_READ_ONLY = '1'
+
+    await openInstallation({ dataDir, access: 'own' }, onStop)
+    for (const name of ['NODEYARD_ADMIN_PASSWORD', 'NODEYARD_ADMIN_TOKEN', 'NODEYARD_TOKEN']) delete env[name]
+
+    // The sandbox comes first: a resumed operation needs its cloud, and a healthy server has its accounts.
+    const sandbox = manageSandbox(dataDir)
+    onStop(sandbox.stop)
+    const connect = (): Promise<void> => (options.sandboxUrl ? connectSandbox(options.sandboxUrl) : sandbox.start())
+    await (options.sandbox || options.sandboxUrl ? connect() : sandbox.resume())
+
+    const web = supervise('web', {
+      env: webEnvironment(options.host, port, configured),
+      onMessage: answerSandboxRequests(connect),
+    })
+    const children = [web]
+    onStop(() => Promise.all(children.map((child) => child.stop())))
+    await Promise.all(children.map((child) => child.ready))
+
+    return () => {
+      console.log(`Nodeyard is running at ${listening}${publicUrl === listening ? '' : `, as ${publicUrl}`}`)
+      if (embedded) console.log(`Its data is in ${dataDir}`)
+    }
+  })

@@ -1,0 +1,51 @@
+import { hkdfSync } from 'node:crypto'
+import { once } from 'node:events'
+import { type AddressInfo, createServer, isIPv6 } from 'node:net'
+
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]']
+const WILDCARDS = ['0.0.0.0', '::']
+
+/** Fails early, and in plain words, when the port is taken. For port 0 it answers a free one. */
+export async function checkPort(host: string, port: number): Promise<number> {
+  const server = createServer()
+  await once(server.listen(port, host), 'listening')
+  const address = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return address.port
+}
+
+export function listeningUrl(host: string, port: number): string {
+  const name = WILDCARDS.includes(host) ? '127.0.0.1' : host
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`
+}
+
+/** NODEYARD_URL, checked. */
+export function configuredUrl(): string | undefined {
+  const text = process.env.NODEYARD_URL?.trim()
+  if (!text) return undefined
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text) || new URL(text).pathname !== '/') {
+    throw new Error('NODEYARD_URL must be an address with no path, such as https://nodeyard.example.com.')
+  }
+  return new URL(text).origin
+}
+
+export function webEnvironment(host: string, port: number, configured?: string): Record<string, string | undefined> {
+  const { protocol, hostname } = new URL(configured ?? listeningUrl('127.0.0.1', port))
+  // Without a public address, sign-in returns to the name that the browser used: localhost or 127.0.0.1 alike.
+  const followsHost = protocol === 'http:' && LOOPBACK.includes(hostname)
+  const secret = hkdfSync('sha256', process.env.NODEYARD_SECRET_KEY ?? '', '', 'nodeyard sessions', 32)
+  return {
+    HOSTNAME: host,
+    PORT: String(port),
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    NEXT_MANUAL_SIG_HANDLE: '1',
+    // Longer than a proxy keeps an idle connection, so that none is closed under a request on its way.
+    KEEP_ALIVE_TIMEOUT: '120000',
+    NEXTAUTH_SECRET: Buffer.from(secret).toString('base64'),
+    NEXTAUTH_URL: followsHost ? undefined : configured,
+    NEXTAUTH_URL_INTERNAL: undefined,
+    AUTH_TRUST_HOST: followsHost ? '1' : undefined,
+    NODEYARD_SANDBOX_LAUNCHER: '1',
+  }
+}

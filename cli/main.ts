@@ -1,0 +1,38 @@
+import { Command, CommanderError } from 'commander'
+import { description, version } from '../package.json'
+import { addSandboxCommand } from './commands/sandbox'
+import { addServeCommand } from './commands/serve'
+import { addWorkerCommand } from './commands/worker'
+import { explainFailure } from './explain-failure'
+
+const FAILED = 1
+const WRONG_USAGE = 2
+
+// Commands made with `program.command()` inherit these settings. Each loads its heavy code with `import()`.
+const program = new Command('nodeyard')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Add --help to see how it is used.')
+  .exitOverride()
+
+addServeCommand(program)
+addWorkerCommand(program)
+addSandboxCommand(program)
+
+// A reader such as `head` may stop before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+// A log that cannot be written, as on a full disk, is no reason to stop.
+process.stderr.on('error', () => {})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE
+  } else {
+    console.error(`nodeyard: ${explainFailure(error)}`)
+    process.exitCode = FAILED
+  }
+}

@@ -1,0 +1,46 @@
+import { explainFailure } from '../explain-failure'
+
+/** What a child tells the launcher. */
+export type Report = { type: 'ready'; url?: string } | { type: 'failed'; message: string }
+
+export interface Service {
+  url?: string
+  stop(): Promise<void>
+}
+
+interface ChildOptions {
+  /** Close properly even when the launcher has been killed. Otherwise the process goes with it at once. */
+  alwaysStops?: boolean
+  /** Leave an error that nobody caught to the service's own handler. Otherwise it ends the process. */
+  handlesErrors?: boolean
+  explain?(error: unknown): string
+}
+
+/**
+ * The life of a process that the launcher forked. It ignores the signals that reach a whole process group, and
+ * waits for the launcher's word instead, because the database has to outlast a worker that is finishing its step.
+ */
+export function runAsChild(start: () => Promise<Service>, options: ChildOptions = {}): void {
+  const { alwaysStops, handlesErrors, explain = explainFailure } = options
+  const report = (message: Report, then?: () => void): void =>
+    void process.send?.(message, undefined, {}, () => then?.())
+  const fail = (error: unknown): void => report({ type: 'failed', message: explain(error) }, () => process.exit(1))
+
+  const started = start()
+  let isStopping = false
+  const stop = (): void => {
+    if (isStopping) return
+    isStopping = true
+    started.then((service) => service.stop()).then(() => process.exit(0), fail)
+  }
+
+  started.then(({ url }) => report({ type: 'ready', url }), fail)
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {})
+  if (!handlesErrors) process.on('uncaughtException', fail)
+  // A log that cannot be written, as on a full disk, is no reason to stop.
+  process.stderr.on('error', () => {})
+  process.on('message', (message) => message === 'stop' && stop())
+  const orphaned = alwaysStops ? stop : () => process.exit(1)
+  if (process.connected) process.on('disconnect', orphaned)
+  else orphaned()
+}

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto'
+import { subscribe } from 'node:diagnostics_channel'
+import { EventEmitter, once } from 'node:events'
+import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import { log, logContext } from '@/lib/store/log'
+
+const REQUEST_ID = /^[\w.-]{8,128}$/
+
+interface RequestStart {
+  request: IncomingMessage
+  response: ServerResponse
+  server: Server
+}
+
+/** Gives each request an id, which its reply and its log lines carry. A proxy's `X-Request-Id` is kept. */
+export function traceRequests(): { finished(): Promise<void> } {
+  const events = new EventEmitter()
+  let open = 0
+  let listener: Server | undefined
+
+  subscribe('http.server.request.start', (message) => {
+    const { request, response, server } = message as RequestStart
+    const offered = String(request.headers['x-request-id'] ?? '')
+    const requestId = REQUEST_ID.test(offered) ? offered : randomUUID()
+    // The query may hold a one-time link's token.
+    const [path] = (request.url ?? '').split('?')
+    const began = performance.now()
+    request.headers['x-request-id'] = requestId
+    // Always overwritten, unlike X-Forwarded-For, so a client cannot choose it.
+    request.headers['x-nodeyard-peer'] = request.socket.remoteAddress
+    response.setHeader('x-request-id', requestId)
+    logContext.enterWith({ requestId })
+    listener = server
+    open += 1
+    response.once('close', () => {
+      const { statusCode: status } = response
+      const level = status >= 500 ? 'error' : request.method === 'GET' ? 'debug' : 'info'
+      log[level](
+        { requestId, method: request.method, path, status, ms: Math.round(performance.now() - began) },
+        'request',
+      )
+      if (--open === 0) events.emit('idle')
+    })
+  })
+
+  return {
+    /** Takes no new connection, and resolves once every request under way has its reply. */
+    async finished() {
+      listener?.close()
+      if (open > 0) await once(events, 'idle')
+    },
+  }
+}

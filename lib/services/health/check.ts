@@ -1,0 +1,19 @@
+import { count, gt, sql } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { workerHeartbeats } from '@/db/schema'
+
+/** `workers` counts those that have been heard from lately. With none, no operation moves and no account is read. */
+export type HealthReport = { status: 'ok'; workers: number } | { status: 'unavailable'; reason: string }
+
+/** Needs no login, so it says nothing of what the database holds or where it is. */
+export async function checkHealth(): Promise<HealthReport> {
+  try {
+    const [row] = await database()
+      .select({ workers: count() })
+      .from(workerHeartbeats)
+      .where(gt(workerHeartbeats.seenAt, sql`now() - interval '10 seconds'`))
+    return { status: 'ok', workers: row?.workers ?? 0 }
+  } catch {
+    return { status: 'unavailable', reason: 'The database cannot be reached.' }
+  }
+}
