@@ -2,10 +2,11 @@ import type { Kind, Provider } from '@/lib/core/kind'
 import { provider as ack } from './ack/specs'
 import { provider as gke } from './gke/specs'
 import { provider as libvirt } from './libvirt/specs'
+import { provider as tke } from './tke/specs'
 import { provider as yandex } from './yandex/specs'
 
 /** Every provider's definitions. Safe to load in a browser. */
-export const providers: Provider[] = [gke, ack, libvirt, yandex]
+export const providers: Provider[] = [gke, ack, libvirt, tke, yandex]
 
 export const kinds: Kind[] = providers.flatMap((provider) => provider.kinds)
 

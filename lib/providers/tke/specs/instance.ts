@@ -1,0 +1,70 @@
+import type * as z from 'zod'
+import { refuse, text } from '@/lib/core/field'
+import { defineKind } from '@/lib/core/kind'
+import { INSTANCE_GROUPS, type InstanceSpec, instanceFields } from './instance-fields'
+import { billingFault, bothSpellings, isFullType } from './values'
+
+function checkAcrossFields(spec: InstanceSpec, context: z.RefinementCtx): void {
+  const rule = (broken: boolean, path: keyof InstanceSpec, message: string): void => {
+    if (broken) refuse(context, path, message)
+  }
+  for (const path of ['cpu', 'mem'] as const) {
+    const isMissing = spec[path] === undefined && !isFullType(spec.instance_type)
+    rule(isMissing, path, 'Required, unless the instance type is a full one such as S5.MEDIUM4.')
+  }
+
+  const monthly = spec.cvm_type === 'PREPAID'
+  const pairFault = billingFault(spec.cvm_type, spec.bandwidth_type)
+  if (pairFault) refuse(context, 'bandwidth_type', pairFault)
+  rule(monthly && spec.period === undefined, 'period', 'A monthly machine needs the number of months to buy.')
+  rule(
+    !monthly && spec.period !== undefined,
+    'period',
+    `Only a monthly machine has a period. Remove it, or bill the machine as ${bothSpellings('PREPAID')}.`,
+  )
+
+  rule(
+    spec.require_wan_ip === true && spec.bandwidth === 0,
+    'require_wan_ip',
+    'A public IP needs bandwidth. Set at least 1 Mbps, or turn the public IP off.',
+  )
+  rule(
+    spec.is_vpc_gateway && !(spec.require_wan_ip ?? spec.bandwidth > 0),
+    'is_vpc_gateway',
+    'A gateway needs a public IP. Give the machine bandwidth and a public IP, or turn the gateway off.',
+  )
+  rule(
+    spec.mount_target !== undefined && spec.storage_size === 0,
+    'mount_target',
+    'There is no data disk to mount. Give the data disk a size, or remove the mount point.',
+  )
+  rule(
+    spec.password !== undefined && spec.key_id !== undefined,
+    'password',
+    'A machine takes a password or an SSH key, not both. Remove one.',
+  )
+}
+
+export const instanceKind = defineKind<InstanceSpec>({
+  id: 'tke-instance',
+  provider: 'tke',
+  category: 'instance',
+  label: 'TKE instance',
+  help: 'One machine, bought and joined to a cluster outside any node pool.',
+  name: text(/^[^\s{}]([^{}\n]*[^\s{}])?$/, 'Cannot hold braces, which Tencent reads as a numbering pattern.').max(100),
+  schema: instanceFields.superRefine(checkAcrossFields),
+  groups: INSTANCE_GROUPS,
+  scopePaths: ['cluster_id'],
+  clusterPath: 'cluster_id',
+  replacement: 'successor',
+  preview({ name, spec }) {
+    const size = `${spec.cpu} vCPU and ${spec.mem} GB`
+    const type = isFullType(spec.instance_type) ? spec.instance_type : null
+    const zone = /^\d+$/.test(spec.zone_id) ? null : spec.zone_id
+    return {
+      summary: `1 node: ${type ?? size} in ${zone ?? `zone ${spec.zone_id}`}`,
+      total: 1,
+      nodes: [{ name, zone, type, publicIp: spec.require_wan_ip ?? spec.bandwidth > 0 }],
+    }
+  },
+})

@@ -1,0 +1,203 @@
+import * as z from 'zod'
+import { field, refuse, text } from '@/lib/core/field'
+import { type Spec, valueAt } from '@/lib/core/json'
+import * as values from './values'
+
+const { idOf } = values
+
+const launchValue = (spec: Spec, key: string): unknown => valueAt(spec, `auto_scaling_config.${key}`)
+const isMonthly = (spec: Spec): boolean => launchValue(spec, 'instance_charge_type') === 'PREPAID'
+const isSpot = (spec: Spec): boolean => launchValue(spec, 'instance_charge_type') === 'SPOTPAID'
+
+const instanceType = text(values.FULL_TYPE, 'Must be a full type, such as S5.MEDIUM4.')
+const given = ['subnet_ids', 'auto_scaling_config.instance_charge_type']
+
+const dataDisk = z.strictObject({
+  disk_type: field(z.enum(values.DISK_TYPES).optional(), {
+    label: 'Type',
+    help: 'Each zone sells only some types.',
+    default: 'CLOUD_PREMIUM',
+    choices: { catalog: 'data-disk-types', given },
+  }),
+  disk_size: field(values.dataDiskSize.min(10), { label: 'Size', help: 'In steps of 10.', unit: 'GiB' }),
+  delete_with_instance: field(z.boolean().optional(), {
+    label: 'Delete with its machine',
+    help: 'When off, the disk outlives its machine and keeps billing.',
+    default: true,
+  }),
+  encrypt: field(z.boolean().optional(), {
+    label: 'Encrypt',
+    help: 'Needs the role that lets CVM use the key management service.',
+    default: false,
+  }),
+})
+
+const fields = z.strictObject({
+  instance_type: field(instanceType, {
+    label: 'Instance type',
+    help: 'TKE cannot change a pool’s first type, so a new one means a new pool.',
+    effect: 'replace',
+    common: true,
+    choices: { catalog: 'instance-types', given },
+  }),
+  backup_instance_types: field(z.array(instanceType).max(9).optional(), {
+    label: 'Backup types',
+    help: 'Tried in order when the first type is sold out.',
+    choices: { catalog: 'instance-types', given },
+  }),
+  cam_role_name: field(z.string().max(128).optional(), {
+    label: 'CAM role',
+    help: 'The role whose credentials the machines can fetch.',
+  }),
+  enhanced_security_service: field(z.boolean().optional(), {
+    label: 'Security agent',
+    help: 'Installs Tencent’s workload protection agent.',
+    default: true,
+    filled: true,
+  }),
+  enhanced_monitor_service: field(z.boolean().optional(), {
+    label: 'Monitoring agent',
+    help: 'Installs Tencent’s monitoring agent.',
+    default: true,
+    filled: true,
+  }),
+  instance_charge_type: field(z.enum(values.CHARGE_TYPES).optional(), {
+    label: 'Machine billing',
+    help: 'By the hour, in advance by the month, or as spot machines that Tencent may take back.',
+    group: 'Billing',
+    default: 'POSTPAID_BY_HOUR',
+    filled: true,
+    accept: values.acceptOldSpelling(values.CHARGE_TYPES),
+  }),
+  instance_charge_type_prepaid_period: field(values.period.optional(), {
+    label: 'Prepaid period',
+    help: 'How long each monthly machine is bought for.',
+    group: 'Billing',
+    unit: 'months',
+    when: isMonthly,
+  }),
+  instance_charge_type_prepaid_renew_flag: field(
+    z.enum(['NOTIFY_AND_MANUAL_RENEW', 'NOTIFY_AND_AUTO_RENEW', 'DISABLE_NOTIFY_AND_MANUAL_RENEW']).optional(),
+    {
+      label: 'Renewal',
+      help: 'What happens when a monthly machine’s period ends.',
+      group: 'Billing',
+      default: 'NOTIFY_AND_MANUAL_RENEW',
+      when: isMonthly,
+    },
+  ),
+  spot_max_price: field(text(/^\d+(\.\d+)?$/, 'Must be a decimal number, such as 0.50.').optional(), {
+    label: 'Highest spot price',
+    help: 'The most to pay for a machine each hour.',
+    group: 'Billing',
+    when: isSpot,
+    accept: (value) => (typeof value === 'number' ? String(value) : value),
+  }),
+  spot_instance_type: field(z.enum(['one-time']).optional(), {
+    label: 'Spot request',
+    help: 'Tencent offers only one kind.',
+    group: 'Billing',
+    default: 'one-time',
+    when: isSpot,
+    fileOnly: true,
+  }),
+  system_disk_type: field(z.enum(values.DISK_TYPES).optional(), {
+    label: 'System disk type',
+    help: 'Each zone sells only some types.',
+    group: 'Disks',
+    default: 'CLOUD_PREMIUM',
+    filled: true,
+    choices: { catalog: 'system-disk-types', given },
+  }),
+  system_disk_size: field(values.systemDiskSize.optional(), {
+    label: 'System disk size',
+    help: 'Holds the operating system, and container images unless their path is moved.',
+    group: 'Disks',
+    unit: 'GiB',
+    default: 50,
+    filled: true,
+  }),
+  data_disk: field(z.array(dataDisk).max(11).optional(), {
+    label: 'Data disks',
+    help: 'Bought with each machine.',
+    group: 'Disks',
+  }),
+  orderly_security_group_ids: field(z.array(idOf('sg')).min(1).max(10), {
+    label: 'Security groups',
+    help: 'In order of priority. TKE needs at least one.',
+    group: 'Network',
+    common: true,
+    choices: { catalog: 'security-groups' },
+  }),
+  internet_max_bandwidth_out: field(values.bandwidth.optional(), {
+    label: 'Public bandwidth',
+    help: 'Each machine’s ceiling on traffic out to the internet.',
+    group: 'Network',
+    unit: 'Mbps',
+    default: 0,
+    filled: true,
+  }),
+  internet_charge_type: field(z.enum(values.NETWORK_CHARGE_TYPES).optional(), {
+    label: 'Network billing',
+    help: 'By traffic, by bandwidth each hour, by bandwidth in advance, or from a shared package.',
+    group: 'Network',
+    default: 'TRAFFIC_POSTPAID_BY_HOUR',
+    filled: true,
+    accept: values.acceptOldSpelling(values.NETWORK_CHARGE_TYPES),
+  }),
+  public_ip_assigned: field(z.boolean().optional(), {
+    label: 'Public IP',
+    help: 'Gives each machine a public address. Needs bandwidth.',
+    group: 'Network',
+    default: false,
+    filled: true,
+  }),
+  key_ids: field(z.array(idOf('skey')).max(5).optional(), {
+    label: 'SSH keys',
+    help: 'Give keys or a password.',
+    group: 'Login',
+    common: true,
+    choices: { catalog: 'keys' },
+  }),
+  password: field(values.password.optional(), {
+    label: 'Password',
+    help: '8 to 30 characters, mixing at least two of lower case, upper case, digits and symbols.',
+    group: 'Login',
+    secret: true,
+  }),
+})
+
+export type LaunchSpec = z.infer<typeof fields>
+
+export const launchFields = fields.superRefine((spec, context) => {
+  const rule = (broken: boolean | undefined, path: keyof LaunchSpec, message: string): void => {
+    if (broken) refuse(context, path, message)
+  }
+  const pairFault = values.billingFault(spec.instance_charge_type, spec.internet_charge_type)
+  if (pairFault) refuse(context, 'internet_charge_type', pairFault)
+  rule(
+    spec.instance_charge_type === 'PREPAID' && spec.instance_charge_type_prepaid_period === undefined,
+    'instance_charge_type_prepaid_period',
+    'Monthly machines need the number of months to buy.',
+  )
+  rule(
+    spec.instance_charge_type === 'SPOTPAID' && spec.spot_max_price === undefined,
+    'spot_max_price',
+    'Spot machines need a highest price.',
+  )
+  rule(
+    spec.public_ip_assigned && !spec.internet_max_bandwidth_out,
+    'public_ip_assigned',
+    'A public IP needs bandwidth. Set at least 1 Mbps, or turn the public IP off.',
+  )
+  rule(
+    spec.password !== undefined && spec.key_ids !== undefined,
+    'password',
+    'Machines take a password or SSH keys, not both. Remove one.',
+  )
+  rule(
+    spec.backup_instance_types?.includes(spec.instance_type),
+    'backup_instance_types',
+    `${spec.instance_type} is already the first type.`,
+  )
+})

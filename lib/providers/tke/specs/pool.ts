@@ -1,0 +1,76 @@
+import type * as z from 'zod'
+import { refuse, text } from '@/lib/core/field'
+import { defineKind, type LoadedChoices, MOST_PREVIEWED_NODES, type Preview } from '@/lib/core/kind'
+import { count } from '@/lib/core/words'
+import { type PoolSpec, poolFields } from './pool-fields'
+
+const LONGEST_NAME = 25
+
+function checkAcrossFields(spec: PoolSpec, context: z.RefinementCtx): void {
+  const { min_size: min, max_size: max, desired_capacity: desired = min } = spec
+  if (min > max) refuse(context, 'max_size', `Must be at least the minimum, ${min}.`)
+  else if (desired < min || desired > max) {
+    refuse(context, 'desired_capacity', `${desired} is outside the pool’s bounds, ${min} to ${max}. Change it or them.`)
+  }
+  if (spec.node_config?.mount_target !== undefined && spec.auto_scaling_config.data_disk?.length !== 1) {
+    refuse(context, 'node_config.mount_target', 'TKE mounts a data disk only when there is exactly one.')
+  }
+  if (new Set(spec.subnet_ids).size < spec.subnet_ids.length) refuse(context, 'subnet_ids', 'Lists a subnet twice.')
+  const taints = (spec.taints ?? []).map(({ key, effect }) => `${key}:${effect}`)
+  const repeated = taints.findIndex((item, index) => taints.indexOf(item) < index)
+  if (repeated >= 0) refuse(context, `taints.${repeated}.key`, 'Another taint has this key and effect.')
+}
+
+function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
+  const total = spec.desired_capacity ?? spec.min_size
+  const type = spec.auto_scaling_config.instance_type
+  const used = spec.multi_zone_subnet_policy === 'EQUALITY' ? spec.subnet_ids : spec.subnet_ids.slice(0, 1)
+  const nodes = Array.from({ length: Math.min(total, MOST_PREVIEWED_NODES) }, (_, index) => {
+    const subnet = used[index % used.length]
+    const zone = choices.subnet_ids?.find((choice) => choice.value === subnet)?.facts?.zone
+    return { name: null, zone: typeof zone === 'string' ? zone : null, subnet, type }
+  })
+  const range = spec.enable_auto_scale ? `, autoscaling from ${spec.min_size} to ${spec.max_size}` : ''
+  return { summary: `${count(total, 'node')} of ${type}${range}`, total, nodes }
+}
+
+export const poolKind = defineKind<PoolSpec>({
+  id: 'tke-node-pool',
+  provider: 'tke',
+  category: 'pool',
+  label: 'TKE node pool',
+  help: 'A group of like machines that Auto Scaling keeps at a size.',
+  name: text(/^[\w.\-\p{Script=Han}]+$/u, 'Has only letters, Chinese characters, digits, "_", "-" and ".".').max(
+    LONGEST_NAME,
+  ),
+  schema: poolFields.superRefine(checkAcrossFields),
+  groups: [
+    'Placement',
+    'Size',
+    'Machine',
+    'Billing',
+    'Disks',
+    'Network',
+    'Login',
+    'Kubernetes',
+    'Scaling group',
+    'Lifecycle',
+  ],
+  scopePaths: ['cluster_id'],
+  clusterPath: 'cluster_id',
+  scale: { path: 'desired_capacity', unit: 'nodes' },
+  replacement: 'successor',
+  successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1)}-${suffix}`,
+  verbs: [
+    {
+      id: 'remove-node',
+      label: 'Remove node',
+      help: 'Takes this node out of the cluster and makes its pool one smaller.',
+      target: 'node',
+      role: 'editor',
+      destructive: true,
+    },
+  ],
+  preview,
+  unowned: (spec) => (spec.enable_auto_scale ? ['desired_capacity'] : []),
+})
