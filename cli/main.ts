@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { description, version } from '../package.json'
+import { description, version } from '@/package.json'
 import { addSandboxCommand } from './commands/sandbox'
 import { addServeCommand } from './commands/serve'
 import { addWorkerCommand } from './commands/worker'
