@@ -16,7 +16,7 @@ export type CloudErrorType =
   /** The cloud accepted the work and then gave up on it. */
   | 'failed'
 
-export interface CloudErrorDetail {
+export type CloudErrorDetail = {
   /** The provider's own code. */
   code?: string
   requestId?: string
@@ -42,6 +42,11 @@ export class CloudError extends Error {
 export function isCloudError(error: unknown, ...types: CloudErrorType[]): error is CloudError {
   if (!(error instanceof Error) || error.name !== 'CloudError') return false
   return types.length === 0 || types.includes((error as CloudError).type)
+}
+
+/** Whether the same read may work in a while. */
+export function isPassing(error: CloudError): boolean {
+  return error.type === 'busy' || error.type === 'unreachable' || error.type === 'outcome-unknown'
 }
 
 /** The result of a read, or `null` when the cloud says that there is no such thing. */

@@ -1,0 +1,54 @@
+import type { WorkerPool } from 'graphile-worker'
+import { createPool, databaseUrl } from '@/db/client'
+import { log } from '@/lib/store/log'
+
+const BEAT_MS = 2000
+const DEAD_AFTER_MS = 10_000
+const GIVE_UP_AFTER_MS = 60_000
+
+/**
+ * Frees the jobs of a dead worker within seconds, where graphile-worker alone waits four hours. Taking a slow worker
+ * for dead is harmless, as each step is claimed. `onLost` is called when the database has long been out of reach.
+ */
+export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => Promise<void> {
+  // A connection of its own, so that busy jobs cannot starve it.
+  const pool = createPool(databaseUrl(), 1)
+  let lastBeat = Date.now()
+  let beating: Promise<void> | undefined
+
+  async function beat(): Promise<void> {
+    await pool.query(
+      'insert into worker_heartbeats (pool_id) values ($1) on conflict (pool_id) do update set seen_at = now()',
+      [workers.id],
+    )
+    lastBeat = Date.now()
+    const { rowCount } = await pool.query(
+      `with dead as (delete from worker_heartbeats where seen_at < now() - $1::interval)
+       select graphile_worker.force_unlock_workers(array_agg(distinct locked_by)) from graphile_worker.jobs
+       where locked_at < now() - $1::interval
+         and locked_by not in (select pool_id from worker_heartbeats where seen_at >= now() - $1::interval)
+       having count(*) > 0`,
+      [`${DEAD_AFTER_MS} milliseconds`],
+    )
+    if (rowCount) workers.nudge(Number.POSITIVE_INFINITY)
+  }
+
+  const timer = setInterval(() => {
+    if (Date.now() - lastBeat > GIVE_UP_AFTER_MS && beating) return onLost()
+    beating ??= beat().then(
+      () => {
+        beating = undefined
+      },
+      (error: unknown) => {
+        log.warn({ err: error }, 'the worker could not reach the database')
+        onLost()
+      },
+    )
+  }, BEAT_MS)
+
+  return async () => {
+    clearInterval(timer)
+    await beating
+    await pool.end()
+  }
+}

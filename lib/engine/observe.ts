@@ -1,0 +1,35 @@
+import { database } from '@/db/client'
+import type { Account } from '@/db/schema'
+import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import { kindOf } from '@/lib/providers/specs'
+import { changeAccount } from '@/lib/store/changes'
+import { digestOf } from '@/lib/store/inventory/digest'
+import { markGoneUnlessBusy } from '@/lib/store/inventory/gone'
+import { nextObservationOrder } from '@/lib/store/inventory/order'
+import { findByCloudId, writeResource } from '@/lib/store/inventory/resource'
+import { connectionFor } from './connections'
+
+export interface Reading {
+  observed: ObservedResource | null
+  order: number
+}
+
+export async function readResource(account: Account, ref: ResourceRef): Promise<Reading> {
+  const [connection, order] = await Promise.all([connectionFor(account), nextObservationOrder(database())])
+  return { observed: await connection.read(ref), order }
+}
+
+/** Reads one resource now, and brings the inventory up to date with it. */
+export async function observeResource(account: Account, ref: ResourceRef): Promise<ObservedResource | null> {
+  const { observed, order } = await readResource(account, ref)
+  const cloudId = observed?.cloudId ?? ref.cloudId
+  const row = cloudId === null ? undefined : await findByCloudId(database(), account.id, cloudId)
+  if (observed && row?.digest !== digestOf(observed)) {
+    await changeAccount(account.id, (tx) =>
+      writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order }),
+    )
+  } else if (!observed && row) {
+    await changeAccount(account.id, (tx) => markGoneUnlessBusy(tx, [row.id], order))
+  }
+  return observed
+}

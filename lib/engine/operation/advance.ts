@@ -1,0 +1,53 @@
+import { database } from '@/db/client'
+import { isCloudError, isPassing } from '@/lib/core/cloud-error'
+import { enqueue } from '@/lib/store/jobs'
+import { log } from '@/lib/store/log'
+import { observeResource } from '../observe'
+import { backoffDelay, type Timing } from '../timing'
+import { finishOperation } from './finish'
+import { takeTurn } from './queue'
+import { loadRun, type Run } from './run'
+import { moveStep } from './step'
+
+/** One job of an operation: it goes as far as it can without waiting. Running it twice, even at once, is harmless. */
+export async function advanceOperation(operationId: string, timing: Timing, stopping?: AbortSignal): Promise<void> {
+  while (!stopping?.aborted) {
+    const run = await loadRun(database(), operationId)
+    if (run?.operation.state === 'queued' && (await takeTurn(run.operation))) continue
+    if (run?.operation.state !== 'running') return
+    if (!run.step) return succeed(run, timing)
+
+    const next = await moveStep({ ...run, step: run.step }, timing)
+    if (next === 'polling') await showProgress(run)
+    if (next !== 'go-on') return
+  }
+  await enqueue(database(), 'advance', operationId)
+}
+
+async function succeed(run: Run, timing: Timing): Promise<void> {
+  try {
+    await finishOperation(run, { state: 'succeeded' })
+  } catch (error) {
+    if (!isCloudError(error)) throw error
+    if (isPassing(error)) {
+      return enqueue(database(), 'advance', run.operation.id, backoffDelay(timing, 2, error.detail.retryAfterMs))
+    }
+    const message = `Every step finished, but the result could not be read. ${error.message}`
+    await finishOperation(run, { state: 'failed', failure: { ...error.detail, type: error.type, message } })
+  }
+}
+
+/** The polls of a step's first seconds come quickly, and only some of them are worth a read of every node. */
+const POLLS_PER_READ = 4
+const EARLY_MS = 10_000
+
+/** Lets the pages show nodes coming and going while the cloud works. */
+async function showProgress({ operation, plan, account, step }: Run): Promise<void> {
+  if (!step?.startedAt || plan.verb === 'clean-up') return
+  if (Date.now() - step.startedAt.getTime() < EARLY_MS && step.claim % POLLS_PER_READ !== 0) return
+  const ref = plan.steps[step.position]?.target === 'successor' ? operation.successor : operation.ref
+  if (!ref?.cloudId) return
+  await observeResource(account, ref).catch((error: unknown) => {
+    log.debug({ operationId: operation.id, err: error }, 'the resource could not be read during its operation')
+  })
+}

@@ -1,0 +1,24 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { Connection } from '@/lib/core/driver'
+import type { Step, StepContext, StepResult } from '@/lib/core/step'
+
+export const AWAIT_HEALTHY = 'nodeyard.await-healthy'
+
+const DEADLINE_MS = 30 * 60_000
+
+/** The gate of a replacement: nothing happens to the old resource until every node of the new one is healthy. */
+export function awaitHealthy(connection: Connection): Step {
+  async function check({ ref, startedAt }: StepContext): Promise<StepResult> {
+    const observed = await connection.read(ref)
+    const done = observed?.nodes?.filter((node) => node.health === 'healthy').length ?? 0
+    if (observed?.nodes && observed.phase === 'ready' && done >= observed.wantedNodes) return { state: 'done' }
+
+    const reason = observed?.reason ?? observed?.nodes?.find((node) => node.health === 'unhealthy')?.reason
+    if (observed?.phase === 'failed' || Date.now() - startedAt > DEADLINE_MS) {
+      throw new CloudError('failed', `${ref.cloudName} did not become healthy${reason ? `: ${reason}` : '.'}`)
+    }
+    const progress = { done, total: observed?.wantedNodes ?? 0, unit: 'nodes healthy' }
+    return { state: 'running', handle: null, progress, waitingFor: reason ?? undefined }
+  }
+  return { start: check, poll: check, recover: check, resendable: true }
+}

@@ -1,0 +1,27 @@
+import { and, asc, eq, notInArray } from 'drizzle-orm'
+import type { Queryable } from '@/db/client'
+import { type Account, accounts, type Operation, operations, type Plan, plans, type StepRow, steps } from '@/db/schema'
+
+/** An operation with all that a worker needs to move it on. */
+export interface Run {
+  operation: Operation
+  plan: Plan
+  account: Account
+  /** The first one that has not finished. */
+  step: StepRow | null
+}
+
+export type StepRun = Run & { step: StepRow }
+
+export async function loadRun(db: Queryable, operationId: string): Promise<Run | undefined> {
+  const [run] = await db
+    .select({ operation: operations, plan: plans, account: accounts, step: steps })
+    .from(operations)
+    .innerJoin(plans, eq(plans.id, operations.planId))
+    .innerJoin(accounts, eq(accounts.id, operations.accountId))
+    .leftJoin(steps, and(eq(steps.operationId, operations.id), notInArray(steps.state, ['done', 'skipped'])))
+    .where(eq(operations.id, operationId))
+    .orderBy(asc(steps.position))
+    .limit(1)
+  return run
+}

@@ -1,0 +1,64 @@
+import { eq, inArray, or } from 'drizzle-orm'
+import type { Transaction } from '@/db/client'
+import { resources } from '@/db/schema'
+import { presentSpec } from '@/lib/core/merge'
+import { appliedAfter } from '@/lib/core/ownership'
+import { shapeOf } from '@/lib/core/shape'
+import { kindOf } from '@/lib/providers/specs'
+import { setApplied } from '@/lib/store/inventory/applied'
+import { markGone } from '@/lib/store/inventory/gone'
+import { nextObservationOrder } from '@/lib/store/inventory/order'
+import { findByCloudId, findResource, writeResource } from '@/lib/store/inventory/resource'
+import type { Reading } from '../observe'
+import { bindResource } from './record'
+import type { Run } from './run'
+
+/** Brings the inventory in line with an operation that has ended. `reading` is absent when the last read failed. */
+export async function settleResource(tx: Transaction, run: Run, succeeded: boolean, reading?: Reading): Promise<void> {
+  const { operation, plan } = run
+  const kind = kindOf(plan.kind)
+  if (plan.verb === 'clean-up') return
+  if (succeeded && plan.action === 'delete' && plan.verb === null) return removeResource(tx, operation.resourceId)
+  if (!succeeded && operation.ref.cloudId === null) return removeResource(tx, operation.resourceId)
+
+  const cloudId = reading?.observed?.cloudId ?? operation.successor?.cloudId
+  if (succeeded && cloudId) await bindResource(tx, operation, cloudId)
+  if (succeeded && operation.successor) {
+    // Set here, so that the new name is not taken for a rename.
+    await tx
+      .update(resources)
+      .set({ cloudName: operation.successor.cloudName })
+      .where(eq(resources.id, operation.resourceId))
+  }
+  if (reading?.observed) {
+    await writeResource(tx, { accountId: operation.accountId, kind, observed: reading.observed, order: reading.order })
+  } else if (reading && !succeeded && plan.action === 'create') {
+    return removeResource(tx, operation.resourceId)
+  }
+
+  const row = await findResource(tx, operation.resourceId)
+  if (!row?.applied) return
+  if (succeeded && plan.after === null) return setApplied(tx, kind, row, null)
+  if (!succeeded) await keepSuccessor(tx, run)
+  const outcome = { before: plan.before, after: plan.after ?? row.applied, claims: plan.claims, succeeded }
+  await setApplied(tx, kind, row, appliedAfter(kind, row.applied, row.observed, outcome))
+}
+
+/** Unlike a resource that vanished, one that we deleted or never made does not stay listed. Nor do its pools. */
+async function removeResource(tx: Transaction, id: string): Promise<void> {
+  const rows = await tx
+    .select({ id: resources.id })
+    .from(resources)
+    .where(or(eq(resources.id, id), eq(resources.clusterId, id)))
+  const ids = rows.map((row) => row.id)
+  await markGone(tx, ids, await nextObservationOrder(tx))
+  await tx.update(resources).set({ applied: null }).where(inArray(resources.id, ids))
+}
+
+/** The successor of a replacement that stopped half-way is listed under its own name, where it can be deleted. */
+async function keepSuccessor(tx: Transaction, { operation, plan }: Run): Promise<void> {
+  const cloudId = operation.successor?.cloudId
+  const row = cloudId ? await findByCloudId(tx, operation.accountId, cloudId) : undefined
+  const kind = kindOf(plan.kind)
+  if (row) await setApplied(tx, kind, row, presentSpec(shapeOf(kind.schema), row.observed, plan.after))
+}

@@ -1,0 +1,166 @@
+import type { SQL } from 'drizzle-orm'
+import { database } from '@/db/client'
+import type { StepRow } from '@/db/schema'
+import { isCloudError, isPassing } from '@/lib/core/cloud-error'
+import type { Failure } from '@/lib/core/operation'
+import type { Recovery, StepResult } from '@/lib/core/step'
+import { writeRefusal } from '@/lib/store/guard-rails'
+import { failureOf } from '../failure'
+import { staleReason } from '../staleness'
+import { backoffDelay, pollDelay, type Timing } from '../timing'
+import { AWAIT_HEALTHY } from './await-healthy'
+import { callStep } from './call'
+import { awaitsReply, isUntouched, updateStep } from './claim'
+import { finishOperation } from './finish'
+import { recordResult, recordWait } from './record'
+import type { StepRun } from './run'
+
+/** `go-on`: there is more to do at once. `polling`: the cloud is at work, and a later job will look again. */
+export type Next = 'go-on' | 'polling' | 'stop'
+
+/** Takes the operation's present step one call further. */
+export async function moveStep(run: StepRun, timing: Timing): Promise<Next> {
+  const { operation, plan, step } = run
+  const sendsNothing = step.state === 'pending' || plan.steps[step.position]?.type === AWAIT_HEALTHY
+  if (operation.cancelRequested && sendsNothing) {
+    await finishOperation(run, { state: 'cancelled' })
+    return 'stop'
+  }
+  if (ageOf(step) > timing.stepDeadlineMs) {
+    const message = `This step did not finish in time.${step.waitingFor ? ` It was waiting: ${step.waitingFor}` : ''}`
+    return fail(run, { type: 'unreachable', message })
+  }
+  if (step.state === 'pending') return start(run, timing)
+  return step.state === 'running' ? poll(run, timing) : recover(run, timing)
+}
+
+const ageOf = (step: StepRow): number => (step.startedAt ? Date.now() - step.startedAt.getTime() : 0)
+
+async function start(run: StepRun, timing: Timing): Promise<Next> {
+  const { operation, plan, account, step } = run
+  const refusal = await writeRefusal(database(), plan, operation.actorId)
+  if (refusal) return fail(run, { type: 'refused', message: refusal })
+  // A handle marks a step that the cloud has worked on before, whose retry was checked when it was asked for.
+  if (step.position === 0 && step.handle === null) {
+    try {
+      const message = await staleReason(account, plan, step.sentAt !== null)
+      if (message) return await fail(run, { type: 'stale', message })
+    } catch (error) {
+      return setBack(run, isUntouched(step), error, timing)
+    }
+  }
+
+  const now = new Date()
+  const claimed = await updateStep(database(), isUntouched(step), {
+    state: 'sending',
+    sentAt: now,
+    handle: null,
+    startedAt: step.startedAt ?? now,
+  })
+  if (!claimed) return 'stop'
+  const sending = { ...run, step: claimed }
+  let result: StepResult
+  try {
+    result = await callStep(sending, (definition, context) => definition.start(context))
+  } catch (error) {
+    if (isCloudError(error) && error.type !== 'outcome-unknown') {
+      return setBack(sending, isUntouched(claimed), error, timing, {
+        state: 'pending',
+        sentAt: step.sentAt,
+        handle: step.handle,
+      })
+    }
+    const { message } = failureOf(error, { operationId: operation.id })
+    if (!isCloudError(error) && step.setbacks > 0) return fail(sending, { type: 'internal', message })
+    const waitingFor = `No reply, so looking whether it happened. ${message}`
+    await recordWait(
+      sending,
+      isUntouched(claimed),
+      { waitingFor, setbacks: step.setbacks + 1 },
+      backoffDelay(timing, step.setbacks),
+    )
+    return 'stop'
+  }
+  return accept(sending, awaitsReply(claimed), result, timing)
+}
+
+async function poll(run: StepRun, timing: Timing): Promise<Next> {
+  const held = isUntouched(run.step)
+  let result: StepResult
+  try {
+    result = await callStep(run, (definition, context) => definition.poll(context, run.step.handle?.value ?? null))
+  } catch (error) {
+    return setBack(run, held, error, timing)
+  }
+  return accept(run, held, result, timing)
+}
+
+async function recover(taken: StepRun, timing: Timing): Promise<Next> {
+  // Claimed first, so that a worker which has yet to send this step never will.
+  const step = await updateStep(database(), isUntouched(taken.step), {})
+  if (!step) return 'stop'
+  const run = { ...taken, step }
+  const held = isUntouched(step)
+  let found: Recovery & { resendable: boolean }
+  try {
+    found = await callStep(run, async (definition, context) => ({
+      ...(await definition.recover(context)),
+      resendable: definition.resendable,
+    }))
+  } catch (error) {
+    return setBack(run, held, error, timing)
+  }
+  if (found.state === 'running' || found.state === 'done') return accept(run, held, found, timing)
+
+  // No `sentAt` means that a person has looked, and asked for a retry.
+  if (step.sentAt) {
+    const mayResend = found.state === 'absent' && found.resendable
+    const graceLeftMs = step.sentAt.getTime() + (mayResend ? timing.resendGraceMs : timing.askGraceMs) - Date.now()
+    if (graceLeftMs > 0) {
+      const waitingFor = 'No reply, and no trace of it yet. Looking again before anything is sent twice.'
+      await recordWait(run, held, { waitingFor }, Math.min(graceLeftMs, pollDelay(timing, ageOf(step)) * 4))
+      return 'stop'
+    }
+    if (!mayResend) {
+      const message =
+        found.state === 'undecided' ? found.reason : 'The cloud never replied, and shows no trace of this step.'
+      await finishOperation(run, { state: 'blocked', failure: { type: 'undecided', message } })
+      return 'stop'
+    }
+  }
+  // The cloud would answer the old token with the attempt that it gave up on.
+  const token = step.handle && !step.sentAt ? crypto.randomUUID() : step.token
+  return (await updateStep(database(), held, { state: 'pending', token })) ? 'go-on' : 'stop'
+}
+
+async function accept(run: StepRun, held: SQL | undefined, result: StepResult, timing: Timing): Promise<Next> {
+  if (!(await recordResult(run, held, result, pollDelay(timing, ageOf(run.step))))) return 'stop'
+  return result.state === 'done' ? 'go-on' : 'polling'
+}
+
+/** Waits out an error that passes, and fails the operation on any other. */
+async function setBack(
+  run: StepRun,
+  held: SQL | undefined,
+  error: unknown,
+  timing: Timing,
+  change: Partial<StepRow> = {},
+): Promise<Next> {
+  const { step, operation } = run
+  if (!isCloudError(error) || !isPassing(error)) {
+    return fail(run, failureOf(error, { operationId: operation.id }), held)
+  }
+  const waiting = {
+    ...change,
+    waitingFor: error.message,
+    setbacks: step.setbacks + 1,
+    startedAt: step.startedAt ?? new Date(),
+  }
+  await recordWait(run, held, waiting, backoffDelay(timing, step.setbacks, error.detail.retryAfterMs))
+  return 'stop'
+}
+
+async function fail(run: StepRun, failure: Failure, held?: SQL): Promise<Next> {
+  await finishOperation(run, { state: 'failed', failure }, held)
+  return 'stop'
+}

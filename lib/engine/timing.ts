@@ -1,0 +1,31 @@
+export interface Timing {
+  firstPollMs: number
+  slowestPollMs: number
+  firstBackoffMs: number
+  slowestBackoffMs: number
+  /** How long "not found" is distrusted after a write whose outcome is unknown, where a resend would be harmless. */
+  resendGraceMs: number
+  /** The same where it would not be, and a person is asked instead. */
+  askGraceMs: number
+  stepDeadlineMs: number
+}
+
+export const DEFAULT_TIMING: Timing = {
+  firstPollMs: 250,
+  slowestPollMs: 10_000,
+  firstBackoffMs: 500,
+  slowestBackoffMs: 30_000,
+  resendGraceMs: 5000,
+  askGraceMs: 60_000,
+  stepDeadlineMs: 6 * 3_600_000,
+}
+
+/** A tenth of the step's age, so that its end is noticed with at most that much delay. */
+export function pollDelay(timing: Timing, ageMs: number): number {
+  return Math.min(timing.slowestPollMs, Math.max(timing.firstPollMs, ageMs / 10))
+}
+
+export function backoffDelay(timing: Timing, setbacks: number, askedMs = 0): number {
+  const doubled = Math.min(timing.slowestBackoffMs, timing.firstBackoffMs * 2 ** setbacks)
+  return Math.max(Math.min(askedMs, 10 * timing.slowestBackoffMs), doubled * (0.75 + Math.random() / 4))
+}

@@ -1,0 +1,76 @@
+import { EventEmitter } from 'node:events'
+import { Logger, run, type WorkerEvents, type WorkerPool } from 'graphile-worker'
+import { createPool, database, databaseUrl } from '@/db/client'
+import { accounts } from '@/db/schema'
+import { findAccount } from '@/lib/store/accounts'
+import { delayedJobs, enqueue, type Task } from '@/lib/store/jobs'
+import { log, logContext } from '@/lib/store/log'
+import { closeConnections } from './connections'
+import { startHeartbeat } from './heartbeat'
+import { advanceOperation } from './operation/advance'
+import { syncAccount } from './sync'
+import { DEFAULT_TIMING, type Timing } from './timing'
+import { watchAccount } from './watch'
+
+/** Jobs mostly wait on a cloud, so many run at once. */
+const CONCURRENCY = 32
+/** Only a safety net: a new job wakes a worker by notification, and a delayed one by a timer. */
+const QUEUE_POLL_MS = 10_000
+const TIMER_MARGIN_MS = 5
+const DATABASE_LOST = 70
+
+export interface Worker {
+  /** Lets each running step record its result first. */
+  stop(): Promise<void>
+}
+
+async function syncOnSchedule(accountId: string): Promise<void> {
+  const account = await findAccount(database(), accountId)
+  if (!account) return closeConnections(accountId)
+  await watchAccount(account)
+  await enqueue(database(), 'sync', accountId, await syncAccount(account))
+}
+
+/** It ends its process when it loses the database, since jobs that it held would stay locked. The launcher restarts it. */
+export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Worker> {
+  const stopping = new AbortController()
+  const tasks: Record<Task, (id: string) => Promise<void>> = {
+    advance: (id) => logContext.run({ operationId: id }, () => advanceOperation(id, timing, stopping.signal)),
+    sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id)),
+  }
+  for (const { id } of await database().select({ id: accounts.id }).from(accounts))
+    await enqueue(database(), 'sync', id)
+
+  const events = new EventEmitter() as WorkerEvents
+  const created = new Promise<{ workerPool: WorkerPool }>((resolve) => events.once('pool:create', resolve))
+  const pgPool = createPool(databaseUrl(), 6)
+  const runner = await run({
+    pgPool,
+    events,
+    concurrency: CONCURRENCY,
+    pollInterval: QUEUE_POLL_MS,
+    noHandleSignals: true,
+    // The embedded database is one session, in which the names of prepared statements would collide.
+    noPreparedStatements: true,
+    parsedCronItems: [],
+    logger: new Logger(() => (level, message) => (level === 'error' ? log.error(message) : log.trace(message))),
+    taskList: Object.fromEntries(
+      Object.entries(tasks).map(([name, task]) => [name, (payload: unknown) => task((payload as { id: string }).id)]),
+    ),
+  })
+  // Wrapped, since the pool is itself a promise that settles when it stops.
+  const { workerPool: workers } = await created
+  const wakeLater = (delayMs: number): void =>
+    void setTimeout(() => workers.nudge(2), delayMs + TIMER_MARGIN_MS).unref()
+  delayedJobs.on('due', wakeLater)
+  const stopHeartbeat = startHeartbeat(workers, () => process.exit(DATABASE_LOST))
+
+  return {
+    async stop() {
+      stopping.abort()
+      delayedJobs.off('due', wakeLater)
+      await runner.stop()
+      await Promise.all([stopHeartbeat(), closeConnections(), pgPool.end()])
+    },
+  }
+}

@@ -1,0 +1,22 @@
+import { sql } from 'drizzle-orm'
+import { database, type Queryable, type Transaction } from '@/db/client'
+
+export const CHANGES_CHANNEL = 'nodeyard_changes'
+
+/** Stands for a change that concerns no one account. */
+export const EVERYTHING = '*'
+
+/** Wakes the open pages, once the transaction commits. */
+export async function announceChange(db: Queryable, accountId: string): Promise<void> {
+  await db.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${`${accountId} ${crypto.randomUUID()}`})`)
+}
+
+/** A transaction that changes one account's rows. They run one at a time, so none can deadlock or miss another. */
+export function changeAccount<Result>(accountId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return database().transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${accountId}, 0))`)
+    const result = await work(tx)
+    await announceChange(tx, accountId)
+    return result
+  })
+}

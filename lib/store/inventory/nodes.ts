@@ -1,0 +1,73 @@
+import { isIP } from 'node:net'
+import { and, eq, isNull, type SQL, sql } from 'drizzle-orm'
+import type { Transaction } from '@/db/client'
+import { nodes } from '@/db/schema'
+import type { ObservedNode } from '@/lib/core/observation'
+import { digestOf } from './digest'
+
+interface Owner {
+  id: string
+  accountId: string
+}
+
+/** Makes a resource's nodes those observed. Only rows that differ are written. */
+export async function writeNodes(tx: Transaction, owner: Owner, observed: ObservedNode[]): Promise<void> {
+  const stored = await tx
+    .select({ id: nodes.id, cloudId: nodes.cloudId, digest: nodes.digest })
+    .from(nodes)
+    .where(and(eq(nodes.resourceId, owner.id), isNull(nodes.goneAt)))
+  const digests = new Map(stored.map((row) => [row.cloudId, row.digest]))
+  // A page boundary that moved during the listing can give a node twice.
+  const seen = new Map(observed.map((node) => [node.cloudId, node]))
+
+  const changed = [...seen.values()]
+    .map((node) => ({
+      ...node,
+      privateIps: node.privateIps.filter(isIP),
+      publicIps: node.publicIps.filter(isIP),
+      digest: digestOf(node),
+    }))
+    .filter((node) => digests.get(node.cloudId) !== node.digest)
+  if (changed.length > 0) await upsertNodes(tx, owner, changed)
+
+  const departed = stored.filter((row) => !seen.has(row.cloudId)).map((row) => row.id)
+  if (departed.length > 0) await markNodesGone(tx, sql`id = any(${sql.param(departed)}::uuid[])`)
+}
+
+/** One statement, whatever the number of rows: it also closes and opens their entries in the address history. */
+async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promise<void> {
+  await tx.execute(sql`
+    with written as (
+      insert into nodes as n (account_id, resource_id, cloud_id, name, zone, state, health, health_source, reason,
+        private_ips, public_ips, machine_type, kubernetes_name, console_url, labels, facts, digest)
+      select ${owner.accountId}, ${owner.id}, "cloudId", name, zone, state, health, "healthSource", reason,
+        "privateIps", "publicIps", "machineType", "kubernetesName", "consoleUrl",
+        coalesce(labels, '{}'), coalesce(facts, '{}'), digest
+      from jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) as given ("cloudId" text, name text, zone text,
+        state text, health text, "healthSource" text, reason text, "privateIps" jsonb, "publicIps" jsonb,
+        "machineType" text, "kubernetesName" text, "consoleUrl" text, labels jsonb, facts jsonb, digest text)
+      on conflict (account_id, cloud_id) do update set
+        resource_id = excluded.resource_id, name = excluded.name, zone = excluded.zone, state = excluded.state,
+        health = excluded.health, health_source = excluded.health_source, reason = excluded.reason,
+        health_since = case when n.health = excluded.health and n.gone_at is null then n.health_since else now() end,
+        private_ips = excluded.private_ips, public_ips = excluded.public_ips, machine_type = excluded.machine_type,
+        kubernetes_name = excluded.kubernetes_name, console_url = excluded.console_url, labels = excluded.labels,
+        facts = excluded.facts, digest = excluded.digest, gone_at = null
+      returning id, private_ips, public_ips
+    ), released as (
+      update addresses a set held_until = now() from written w
+      where a.node_id = w.id and a.held_until is null and not exists (
+        select from jsonb_array_elements_text(w.private_ips || w.public_ips) ip where ip::inet = a.address)
+    )
+    insert into addresses (node_id, address, is_public)
+    select w.id, ip::inet, w.public_ips ? ip
+    from written w, jsonb_array_elements_text(w.private_ips || w.public_ips) ip
+    where not exists (select from addresses a where a.node_id = w.id and a.address = ip::inet and a.held_until is null)`)
+}
+
+/** The rows stay, for the address history. */
+export async function markNodesGone(tx: Transaction, where: SQL): Promise<void> {
+  await tx.execute(sql`
+    with departed as (update nodes set gone_at = now() where gone_at is null and ${where} returning id)
+    update addresses set held_until = now() from departed where node_id = departed.id and held_until is null`)
+}

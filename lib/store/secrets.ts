@@ -1,0 +1,58 @@
+import { inArray } from 'drizzle-orm'
+import type { Queryable } from '@/db/client'
+import { secrets } from '@/db/schema'
+import { CloudError } from '@/lib/core/cloud-error'
+import { type Spec, valueAt } from '@/lib/core/json'
+import { mapSecrets } from '@/lib/core/secrets'
+import type { BlockShape } from '@/lib/core/shape'
+import { decrypt, deriveKey, encrypt, type SealingKey } from './cipher'
+
+const REFERENCE_PREFIX = 'sealed:'
+const idOf = (reference: string): string => reference.slice(REFERENCE_PREFIX.length)
+
+export type SealedRow = typeof secrets.$inferInsert
+
+export function currentKey(): SealingKey {
+  const secret = process.env.NODEYARD_SECRET_KEY
+  if (!secret) throw new Error('NODEYARD_SECRET_KEY is not set.')
+  return deriveKey(secret)
+}
+
+/**
+ * Swaps each secret for a reference, and gives the rows to store with it. Only a reference that `before` holds at the
+ * same path counts as one: any other text is sealed as it stands, so that nobody can name another row.
+ */
+export function sealSpec(shape: BlockShape, spec: Spec, before: Spec | null): { spec: Spec; rows: SealedRow[] } {
+  const rows: SealedRow[] = []
+  const sealed = mapSecrets(shape, spec, (text, path) => {
+    if (text === valueAt(before, path)) return text
+    const [id, key] = [crypto.randomUUID(), currentKey()]
+    rows.push({ id, keyId: key.id, sealed: encrypt(key, id, text) })
+    return REFERENCE_PREFIX + id
+  })
+  return { spec: sealed, rows }
+}
+
+export async function storeSecrets(db: Queryable, rows: SealedRow[]): Promise<void> {
+  if (rows.length > 0) await db.insert(secrets).values(rows)
+}
+
+export async function deleteSecrets(db: Queryable, references: string[]): Promise<void> {
+  if (references.length > 0) await db.delete(secrets).where(inArray(secrets.id, references.map(idOf)))
+}
+
+/** The plain text of each reference. */
+export async function openSecrets(db: Queryable, references: string[]): Promise<Map<string, string>> {
+  if (references.length === 0) return new Map()
+  const ids = [...new Set(references.map(idOf))]
+  const rows = await db.select().from(secrets).where(inArray(secrets.id, ids))
+  const key = currentKey()
+  if (rows.length < ids.length) throw new CloudError('denied', 'A stored secret is missing. Type it again.')
+  if (rows.some((row) => row.keyId !== key.id)) {
+    throw new CloudError(
+      'denied',
+      'A stored secret was sealed with another key. Start Nodeyard with the NODEYARD_SECRET_KEY that sealed it.',
+    )
+  }
+  return new Map(rows.map((row) => [REFERENCE_PREFIX + row.id, decrypt(key, row.id, row.sealed)]))
+}
