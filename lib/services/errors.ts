@@ -1,6 +1,6 @@
 import { isCloudError } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
-import type { Problem } from '@/lib/core/problem'
+import { isBlocking, type Problem } from '@/lib/core/problem'
 import { log } from '@/lib/store/log'
 
 export const ERROR_STATUS = {
@@ -45,7 +45,7 @@ export function isServiceError(error: unknown): error is ServiceError {
 export const notFound = (what: string): ServiceError => new ServiceError('not-found', `There is no such ${what}.`)
 
 export function invalid(problems: Problem[]): ServiceError {
-  const blocking = problems.filter((problem) => problem.severity !== 'warning')
+  const blocking = problems.filter(isBlocking)
   const [first] = blocking
   const more = blocking.length > 1 ? ` (and ${blocking.length - 1} more)` : ''
   return new ServiceError('invalid', `${first?.path ? `${first.path}: ` : ''}${first?.message}${more}`, problems)
@@ -78,4 +78,9 @@ export function refusalOf(error: unknown): Refusal {
     problems: [],
     extra: {},
   }
+}
+
+/** Throws unless all the problems are warnings. */
+export function refuseBlocking(problems: Problem[]): void {
+  if (problems.some(isBlocking)) throw invalid(problems)
 }

@@ -1,0 +1,35 @@
+import { syncAccount } from '@/lib/engine/sync'
+import type { Caller } from '../caller'
+import { ServiceError } from '../errors'
+import { getAccount } from './get'
+import { accountFor } from './internal'
+import type { AccountView } from './views'
+
+const running = new Map<string, { current: Promise<unknown>; next?: Promise<unknown> }>()
+
+/** Callers who arrive during a listing share the next one, which is sure to begin after they asked. */
+function shareListing(key: string, list: () => Promise<unknown>): Promise<unknown> {
+  const busy = running.get(key)
+  if (busy) {
+    const again = (): Promise<unknown> => shareListing(key, list)
+    busy.next ??= busy.current.then(again, again)
+    return busy.next
+  }
+  const current = list().finally(() => running.delete(key))
+  running.set(key, { current })
+  return current
+}
+
+/** Reads the account now, and answers once the inventory has it. When the cloud fails, the rows stay, marked stale. */
+export async function refreshAccount(caller: Caller, id: string): Promise<AccountView> {
+  const account = await accountFor(caller, id, 'viewer')
+  await shareListing(`${account.id} ${account.settingsVersion}`, () => syncAccount(account))
+  const view = await getAccount(caller, id)
+  if (!view.failure) return view
+  const { type, code, requestId, message } = view.failure
+  throw new ServiceError('cloud', `${account.name} could not be read: ${message}`, [], {
+    cloudError: type,
+    cloudCode: code,
+    requestId,
+  })
+}

@@ -1,0 +1,41 @@
+import { hash } from 'node:crypto'
+import { once } from 'node:events'
+import { EVERYTHING } from '@/lib/store/changes'
+import { type Caller, roleOn } from '../caller'
+import { type Feed, openFeed } from './feed'
+
+/** Below the idle limit of common proxies. */
+export const LONGEST_WAIT_MS = 25_000
+
+function revisionFor(caller: Caller, feed: Feed): string {
+  const visible = [...feed.marks].filter(([accountId]) => accountId === EVERYTHING || roleOn(caller, accountId))
+  return hash(
+    'sha1',
+    visible
+      .map(([, mark]) => mark)
+      .sort()
+      .join(),
+    'base64url',
+  )
+}
+
+/** Answers once anything that the caller can see has changed since that revision, or `signal` aborts. It runs no query. */
+export async function waitForChange(
+  caller: Caller,
+  since: string | undefined,
+  signal: AbortSignal,
+): Promise<{ revision: string }> {
+  const feed = await openFeed()
+  while (revisionFor(caller, feed) === since && !signal.aborted)
+    await once(feed.events, 'change', { signal }).catch(() => {})
+  return { revision: revisionFor(caller, feed) }
+}
+
+/** Aborts after `waitMs`, or as soon as the client leaves. */
+export function deadlineFor(request: AbortSignal, waitMs = LONGEST_WAIT_MS): AbortSignal {
+  // Not AbortSignal.any with a timeout signal: Node 20 may collect that one before it fires.
+  const deadline = new AbortController()
+  setTimeout(() => deadline.abort(), waitMs).unref()
+  request.addEventListener('abort', () => deadline.abort(), { once: true })
+  return deadline.signal
+}

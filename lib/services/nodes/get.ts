@@ -1,0 +1,36 @@
+import { desc, eq } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { addresses, nodes, resources } from '@/db/schema'
+import { accountFor } from '../accounts/internal'
+import type { Caller } from '../caller'
+import { notFound } from '../errors'
+import { parseId } from '../input'
+import { nodeColumns, viewNode } from './view'
+import type { NodeDetail } from './views'
+
+const MOST_ADDRESSES = 100
+
+export async function getNode(caller: Caller, id: string): Promise<NodeDetail> {
+  const [row] = await database()
+    .select(nodeColumns)
+    .from(nodes)
+    .innerJoin(resources, eq(resources.id, nodes.resourceId))
+    .where(eq(nodes.id, parseId(id, 'node')))
+  if (!row) throw notFound('node')
+  const account = await accountFor(caller, row.accountId, 'viewer', 'node')
+  const held = await database()
+    .select()
+    .from(addresses)
+    .where(eq(addresses.nodeId, row.id))
+    .orderBy(desc(addresses.heldFrom))
+    .limit(MOST_ADDRESSES)
+  return {
+    ...viewNode(caller, account, row),
+    addresses: held.map(({ address, isPublic, heldFrom, heldUntil }) => ({
+      address,
+      isPublic,
+      heldFrom: heldFrom.toISOString(),
+      heldUntil: heldUntil?.toISOString() ?? null,
+    })),
+  }
+}

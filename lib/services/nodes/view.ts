@@ -1,0 +1,54 @@
+import { getTableColumns, sql } from 'drizzle-orm'
+import { type Account, type NodeRow, nodes, resources } from '@/db/schema'
+import { inAccountOf } from '../accounts/internal'
+import type { Caller } from '../caller'
+import { clusterOfResource, stalenessOf } from '../resources/view'
+import type { NodeView } from './views'
+
+/** For a query that joins `resources`. */
+export const nodeColumns = {
+  ...getTableColumns(nodes),
+  resource: {
+    id: resources.id,
+    name: resources.name,
+    kind: resources.kind,
+    category: resources.category,
+    managed: sql<boolean>`${resources.applied} is not null`,
+  },
+  cluster: clusterOfResource,
+  staleSince: resources.staleSince,
+}
+
+type Joined = NodeRow & Pick<NodeView, 'resource' | 'cluster'> & { staleSince: Date | null }
+
+export function viewNode(caller: Caller, account: Account, row: Joined): NodeView {
+  const { isStale, since } = stalenessOf(account, row)
+  const { resource } = row
+  const doubt = row.goneAt
+    ? 'It no longer exists.'
+    : isStale
+      ? `It could not be read lately. It was ${row.health} when last seen.`
+      : null
+  return {
+    id: row.id,
+    name: row.name,
+    zone: row.zone,
+    health: doubt ? 'unknown' : row.health,
+    reason: doubt ?? row.reason,
+    privateIps: row.privateIps,
+    publicIps: row.publicIps,
+    healthSource: row.healthSource,
+    healthSince: row.healthSince.toISOString(),
+    state: row.state,
+    cloudId: row.cloudId,
+    machineType: row.machineType,
+    labels: row.labels,
+    facts: row.facts,
+    consoleUrl: row.consoleUrl,
+    ...inAccountOf(caller, account),
+    resource,
+    cluster: resource.category === 'cluster' ? { id: resource.id, name: resource.name } : row.cluster,
+    staleSince: row.goneAt ? null : since,
+    goneAt: row.goneAt?.toISOString() ?? null,
+  }
+}

@@ -1,0 +1,62 @@
+import { getTableColumns } from 'drizzle-orm'
+import { type Account, type Operation, operations, type Plan, plans, type Resource, resources } from '@/db/schema'
+import type { Failure } from '@/lib/core/operation'
+import { inAccountOf } from '../accounts/internal'
+import type { Caller } from '../caller'
+import type { OperationSummary } from './views'
+
+const ADVICE: Record<Failure['type'], string> = {
+  'not-found': 'Something that it needs no longer exists. Refresh the account and make a new plan.',
+  busy: 'Retry once the cloud is less busy.',
+  unreachable: 'Retry to go on from where it stopped.',
+  'outcome-unknown': 'Retry: Nodeyard looks before it sends anything again.',
+  'no-capacity': 'Retry later, or edit the resource to use another zone or machine type. A retry makes nothing twice.',
+  denied: "Check the account's credentials and permissions, then retry.",
+  invalid: 'The cloud refused a value. Change it in a new plan.',
+  conflict: 'Something else has this name. Choose another, or adopt what is there.',
+  failed: 'Mend the cause, then retry from the step that failed.',
+  stale: 'Nothing was sent. Make a new plan.',
+  refused: 'Nothing more was sent. Someone who is allowed to can retry it.',
+  undecided: "Look in the cloud's console. If it did not happen, retry, which sends it again. If it did, cancel.",
+  internal: "This is a fault in Nodeyard, and the server's log has more. A retry looks before it sends anything again.",
+}
+
+export const operationColumns = {
+  ...getTableColumns(operations),
+  plan: { title: plans.title, action: plans.action, role: plans.role },
+  resource: {
+    id: resources.id,
+    name: resources.name,
+    kind: resources.kind,
+    category: resources.category,
+    goneAt: resources.goneAt,
+  },
+}
+
+type Joined = Operation & {
+  plan: Pick<Plan, 'title' | 'action' | 'role'>
+  resource: Pick<Resource, 'id' | 'name' | 'kind' | 'category' | 'goneAt'>
+}
+
+export function summariseOperation(caller: Caller, account: Account, row: Joined): OperationSummary {
+  const { goneAt, ...resource } = row.resource
+  const stranded = row.successor?.cloudId
+    ? ` The new ${row.successor.cloudName} exists beside the old one; delete it if you give up.`
+    : ''
+  return {
+    id: row.id,
+    state: row.state,
+    title: row.plan.title,
+    action: row.plan.action,
+    planId: row.planId,
+    needs: row.plan.role,
+    ...inAccountOf(caller, account),
+    resource: { ...resource, gone: goneAt !== null },
+    author: row.actorEmail,
+    failure: row.failure && { ...row.failure, advice: ADVICE[row.failure.type] + stranded },
+    cancelRequested: row.cancelRequested,
+    createdAt: row.createdAt.toISOString(),
+    startedAt: row.startedAt?.toISOString() ?? null,
+    finishedAt: row.finishedAt?.toISOString() ?? null,
+  }
+}

@@ -1,0 +1,66 @@
+import { count } from '@/lib/core/words'
+import type { AccountView } from '../accounts/views'
+import type { OperationSummary } from '../operations/views'
+import type { ResourceView } from '../resources/views'
+import type { ConcernView } from './views'
+
+export function accountConcerns(account: AccountView): ConcernView[] {
+  const about = {
+    subject: { type: 'account' as const, id: account.id },
+    account: account.name,
+    since: account.listedAt,
+  }
+  if (account.status === 'stale') {
+    const detail = account.failure?.message ?? 'No worker has read it lately.'
+    return [{ ...about, severity: 'critical', title: `${account.name} cannot be read`, detail }]
+  }
+  if (account.status !== 'partial') return []
+  return [
+    { ...about, severity: 'warning', title: `${account.name} was read only in part`, detail: account.gaps.join(' ') },
+  ]
+}
+
+export function resourceConcerns(resource: ResourceView): ConcernView[] {
+  const { nodes, phase, category, cluster } = resource
+  const name = cluster ? `${resource.name} in ${cluster.name}` : resource.name
+  const concern = (
+    severity: ConcernView['severity'],
+    title: string,
+    detail: string | null = resource.reason,
+  ): ConcernView[] => [
+    { severity, title, detail, subject: { type: category, id: resource.id }, account: resource.account, since: null },
+  ]
+  if (phase === 'gone')
+    return concern('warning', `${name} was deleted outside Nodeyard`, 'Stop managing it to take it off the lists.')
+  if (phase === 'failed') return concern('critical', `${name} has failed`)
+  // A cluster's counts repeat those of its pools.
+  if (category !== 'cluster' && nodes.unhealthy > 0) {
+    const title = `${name}: ${nodes.unhealthy} of ${count(Math.max(nodes.wanted, nodes.total), 'node')} unhealthy`
+    return concern(nodes.healthy === 0 ? 'critical' : 'warning', title)
+  }
+  if (phase === 'degraded') return concern('warning', `${name} is degraded`)
+  return resource.drifted ? concern('notice', `${name} has drifted`, 'It was changed outside Nodeyard.') : []
+}
+
+export function operationConcern(operation: OperationSummary): ConcernView {
+  const isBlocked = operation.state === 'blocked'
+  return {
+    severity: isBlocked ? 'critical' : 'warning',
+    subject: { type: 'operation', id: operation.id },
+    title: `${operation.title} ${isBlocked ? 'needs a decision' : 'failed'}`,
+    detail: operation.failure?.message ?? null,
+    account: operation.account,
+    since: operation.finishedAt ?? operation.startedAt,
+  }
+}
+
+export function leftoverConcern(account: AccountView, leftovers: number): ConcernView {
+  return {
+    severity: 'notice',
+    subject: { type: 'leftovers', id: account.id },
+    title: `${count(leftovers, 'leftover')} in ${account.name}`,
+    detail: 'What an operation left behind may still be billed.',
+    account: account.name,
+    since: null,
+  }
+}

@@ -1,0 +1,54 @@
+import { type SQL, type SQLWrapper, sql } from 'drizzle-orm'
+import * as z from 'zod'
+import { errorAt } from '@/lib/core/problem'
+import { invalid } from './errors'
+import type { Page } from './view-parts'
+
+const KEY_TYPES = { text: z.string().refine((text) => !text.includes('\0')), uuid: z.guid(), bigint: z.int() }
+
+/** A value to sort by. The last key must be unique, and none may be null. */
+export type SortKey = [value: SQLWrapper, type: keyof typeof KEY_TYPES]
+
+export interface Paging {
+  /** Select it as `sortKey`. */
+  sortKey: SQL<unknown[]>
+  after: SQL | undefined
+  orderBy: SQL[]
+  /** One more than was asked for, which tells whether there is a next page. */
+  limit: number
+  page<Row extends { sortKey: unknown[] }, Item>(rows: Row[], total: number, view: (row: Row) => Item): Page<Item>
+}
+
+/** Pages by key and not by offset, so that the last page costs what the first does and no row is skipped. */
+export function paging(keys: SortKey[], query: { limit: number; cursor?: string; direction?: 'asc' | 'desc' }): Paging {
+  const list = (items: SQLWrapper[]): SQL => sql.join(items, sql`, `)
+  const values = list(keys.map(([value]) => value))
+  const isDescending = query.direction === 'desc'
+  const from = query.cursor ? readCursor(query.cursor, keys) : undefined
+  const bounds = from && list(keys.map(([, type], index) => sql`${from[index]}::${sql.raw(type)}`))
+  return {
+    sortKey: sql`json_build_array(${values})`,
+    after: bounds && sql`(${values}) ${sql.raw(isDescending ? '<' : '>')} (${bounds})`,
+    orderBy: keys.map(([value]) => sql`${value} ${sql.raw(isDescending ? 'desc' : 'asc')}`),
+    limit: query.limit + 1,
+    page(rows, total, view) {
+      const last = rows.length > query.limit ? rows[query.limit - 1] : undefined
+      const nextCursor = last ? Buffer.from(JSON.stringify(last.sortKey)).toString('base64url') : null
+      return { items: rows.slice(0, query.limit).map(view), total, nextCursor }
+    },
+  }
+}
+
+function readCursor(cursor: string, keys: SortKey[]): unknown[] {
+  try {
+    const values: unknown[] = JSON.parse(Buffer.from(cursor, 'base64url').toString())
+    return keys.map(([, type], index) => KEY_TYPES[type].parse(values[index]))
+  } catch {
+    throw invalid([errorAt('cursor', 'Not a cursor that this list gave out in this order.')])
+  }
+}
+
+/** A pattern for `ilike` in which the user's text is only text. */
+export function containing(text: string): string {
+  return `%${text.replace(/[\\%_]/g, '\\$&')}%`
+}

@@ -1,0 +1,75 @@
+import { touches, worstEffect } from '@/lib/core/diff'
+import { destroyConfirmation } from '@/lib/core/driver'
+import { changesOf, editConflicts, refusedChanges, withoutEchoes } from '@/lib/core/edit'
+import { valueAt } from '@/lib/core/json'
+import { applyPatch } from '@/lib/core/merge'
+import type { Patch } from '@/lib/core/normalise'
+import { secretsIn } from '@/lib/core/secrets'
+import { fieldAt, leavesOf, shapeOf } from '@/lib/core/shape'
+import { editProblems } from '@/lib/core/validate'
+import { refuseBlocking, ServiceError } from '@/lib/services/errors'
+import { planReplacement } from './replacement'
+import { resolveSpec } from './resolve'
+import { type Draft, fromDriver } from './store'
+import { type Existing, partsOf } from './subject'
+
+/** A file's patch has no `from`. An edit's says what its fields held when the edit began. */
+export async function draftChange(existing: Existing, given: Patch, edit?: { from?: Patch }): Promise<Draft> {
+  const { connection, kind, name, ref, row, observed, before } = existing
+  const shape = shapeOf(kind.schema)
+  const patch = edit ? given : withoutEchoes(kind, given, before, row.applied ?? {})
+  const wanted = applyPatch(shape, before, patch)
+  const conflicts = edit?.from ? editConflicts(kind, edit.from, before, wanted) : []
+  if (conflicts.length > 0)
+    throw new ServiceError('stale', `${name} has changed since you began editing it.`, conflicts)
+  const problems = editProblems(kind, name, before, wanted)
+  refuseBlocking(problems)
+
+  const { after, secrets, notes, warnings } = await resolveSpec(existing, wanted, before)
+  const changes = changesOf(kind, before, after)
+  refuseBlocking(refusedChanges(kind, changes, after))
+  const asked = leavesOf(shape).filter(({ path }) => valueAt(patch, path) !== undefined || touches(changes, path))
+  const isScaling = changes.every(({ path }) => fieldAt(shape, path).role === 'operator')
+  const isReplacement = worstEffect(changes) === 'replace'
+  // Were a typed secret an operator's to plan, "no changes" would tell them that they had guessed it.
+  const isOperators = isScaling && !isReplacement && secretsIn(shape, patch).length === 0
+  const draft = {
+    resourceId: row.id,
+    incarnation: observed.incarnation,
+    role: isOperators ? ('operator' as const) : ('editor' as const),
+    before,
+    after,
+    secrets,
+    changes,
+    claims: asked.filter((leaf) => !isOperators || leaf.role === 'operator').map(({ path }) => path),
+    nodesBefore: observed.wantedNodes,
+  }
+  if (changes.length === 0) {
+    const nothing = {
+      steps: [],
+      consequences: [],
+      confirmations: [],
+      warnings: problems,
+      nodesAfter: observed.wantedNodes,
+    }
+    return { ...draft, ...nothing, action: 'none', title: `No changes to ${kind.label} ${name}` }
+  }
+
+  const parts = await partsOf(existing, row)
+  const planned =
+    isReplacement && kind.replacement === 'successor'
+      ? await planReplacement(existing, after, changes, parts)
+      : fromDriver(await connection.plan({ action: 'update', ref, name, parts, observed, before, after, changes }))
+  const destroying = isReplacement
+    ? [destroyConfirmation(name, `The nodes of ${name} are destroyed and made anew.`)]
+    : []
+  return {
+    ...draft,
+    ...planned,
+    action: isReplacement ? 'replace' : 'update',
+    title: `${isReplacement ? 'Replace' : isScaling ? 'Scale' : 'Change'} ${kind.label} ${name}`,
+    consequences: [...planned.consequences, ...notes],
+    confirmations: [...planned.confirmations, ...destroying],
+    warnings: [...problems, ...warnings, ...planned.warnings],
+  }
+}

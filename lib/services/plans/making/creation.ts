@@ -1,0 +1,38 @@
+import { diffSpecs } from '@/lib/core/diff'
+import { withDefaults } from '@/lib/core/merge'
+import type { Patch } from '@/lib/core/normalise'
+import { NAME_PATH } from '@/lib/core/problem'
+import { shapeOf } from '@/lib/core/shape'
+import { schemaProblems, specProblems } from '@/lib/core/validate'
+import { refuseBlocking } from '@/lib/services/errors'
+import { resolveSpec } from './resolve'
+import { type Draft, fromDriver } from './store'
+import { partsOf, type Subject } from './subject'
+
+export async function draftCreation(subject: Subject, patch: Patch): Promise<Draft> {
+  const { connection, kind, name, ref } = subject
+  const shape = shapeOf(kind.schema)
+  const spec = withDefaults(shape, patch)
+  const problems = [...schemaProblems(kind.name, name, NAME_PATH), ...specProblems(kind, name, spec)]
+  refuseBlocking(problems)
+
+  const [{ after, secrets, notes, warnings }, parts] = await Promise.all([
+    resolveSpec(subject, spec, null),
+    partsOf(subject),
+  ])
+  const planned = fromDriver(await connection.plan({ action: 'create', ref, name, parts, after }))
+  const changes = diffSpecs(shape, {}, after).map((change) => ({ ...change, effect: 'in-place' as const }))
+  return {
+    ...planned,
+    title: `Create ${kind.label} ${name}`,
+    action: 'create',
+    role: 'editor',
+    after,
+    secrets,
+    changes,
+    claims: changes.map(({ path }) => path),
+    consequences: [...planned.consequences, ...notes],
+    warnings: [...problems, ...warnings, ...planned.warnings],
+    nodesBefore: 0,
+  }
+}

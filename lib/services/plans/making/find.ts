@@ -1,0 +1,104 @@
+import { and, desc, eq, isNotNull, isNull } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { type Account, type Resource, resources } from '@/db/schema'
+import type { LocateRequest } from '@/lib/core/driver'
+import { valueAt, withValueAt } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import type { Patch } from '@/lib/core/normalise'
+import { errorAt, NAME_PATH } from '@/lib/core/problem'
+import { listWords } from '@/lib/core/words'
+import { connectionFor } from '@/lib/engine/connections'
+import { observeResource } from '@/lib/engine/observe'
+import { syncAccount } from '@/lib/engine/sync'
+import { invalid } from '@/lib/services/errors'
+import { storedSpec } from '@/lib/services/resources/internal'
+import { findByCloudId } from '@/lib/store/inventory/resource'
+import type { Subject } from './subject'
+
+/** Every row that has had this name, newest first. */
+export function findNamesakes(account: Account, kind: Kind, name: string): Promise<Resource[]> {
+  return database()
+    .select()
+    .from(resources)
+    .where(and(eq(resources.accountId, account.id), eq(resources.kind, kind.id), eq(resources.name, name)))
+    .orderBy(desc(resources.createdAt))
+}
+
+export async function knownClusters(account: Account): Promise<(LocateRequest['clusters'][number] & { id: string })[]> {
+  const { id, cloudId, cloudName, scope, observed } = resources
+  const rows = await database()
+    .select({ id, cloudId, cloudName, scope, spec: observed })
+    .from(resources)
+    .where(
+      and(
+        eq(resources.accountId, account.id),
+        eq(resources.category, 'cluster'),
+        isNull(resources.goneAt),
+        isNotNull(cloudId),
+      ),
+    )
+  return rows.map((row) => ({ ...row, cloudId: row.cloudId ?? '' }))
+}
+
+/** The patch, with the resource's own place wherever it names none. */
+export function placedLike(kind: Kind, patch: Patch, row: Resource): Patch {
+  if (kind.scopePaths.some((path) => valueAt(patch, path) != null)) return patch
+  const spec = storedSpec(row)
+  return kind.scopePaths.reduce((placed, path) => withValueAt(placed, path, valueAt(spec, path)), patch)
+}
+
+export interface Found {
+  subject: Subject
+  patch: Patch
+  /** The row of that identity: the present one, or else the last that has gone. */
+  row: Resource | undefined
+}
+
+/** Finds what a kind, a name and a patch speak of, in the inventory or else in the cloud. */
+export async function findSubject(
+  account: Account,
+  kind: Kind,
+  name: string,
+  given: Patch,
+  namesakes: Resource[],
+): Promise<Found> {
+  const [connection, clusters] = await Promise.all([connectionFor(account), knownClusters(account)])
+  const present = namesakes.filter((row) => !row.goneAt)
+  const patch = present[0] && present.length === 1 ? placedLike(kind, given, present[0]) : given
+  const location = await connection.locate({ kind: kind.id, name, patch, clusters })
+  if ('problems' in location) throw invalid(location.problems)
+
+  let cluster: { id: string } | undefined = clusters.find(({ cloudId }) => cloudId === location.clusterId)
+  if (location.clusterId !== null && !cluster) {
+    await syncAccount(account)
+    cluster = await findByCloudId(database(), account.id, location.clusterId)
+  }
+  const ref = { kind: kind.id, scope: location.scope, cloudName: location.cloudName ?? name, cloudId: null }
+  const subject = { account, connection, kind, name, ref, clusterId: cluster?.id ?? null }
+  const row =
+    onlyOne(
+      name,
+      present.filter(({ scope }) => scope === ref.scope),
+    ) ?? (await discover(subject))
+  return { subject, patch: location.patch, row: row ?? namesakes.find(({ scope }) => scope === ref.scope) }
+}
+
+/** Some clouds let two resources share a name. The one that is managed is then the one that is meant. */
+function onlyOne(name: string, rows: Resource[]): Resource | undefined {
+  const meant = rows.length > 1 ? rows.filter((row) => row.applied) : rows
+  if (rows.length === 0 || meant.length === 1) return meant[0]
+  const ids = listWords(rows.map((row) => row.cloudId ?? row.id))
+  throw invalid([
+    errorAt(NAME_PATH, `Several resources here are named ${name} (${ids}). Change the one you mean from its page.`),
+  ])
+}
+
+async function discover({ account, name, ref }: Subject): Promise<Resource | undefined> {
+  const observed = await observeResource(account, ref)
+  if (!observed) return undefined
+  const row = await findByCloudId(database(), account.id, observed.cloudId)
+  if (row && (row.name === name || row.name === row.cloudName)) return row
+  throw invalid([
+    errorAt(NAME_PATH, `The name ${ref.cloudName} is taken in the cloud${row ? `, by ${row.name}` : ''}.`),
+  ])
+}

@@ -1,0 +1,65 @@
+import { randomInt } from 'node:crypto'
+import type { Change } from '@/lib/core/diff'
+import type { Consequence } from '@/lib/core/driver'
+import type { Spec } from '@/lib/core/json'
+import type { Part } from '@/lib/core/observation'
+import type { TargetedStep } from '@/lib/core/operation'
+import { count, listWords } from '@/lib/core/words'
+import { AWAIT_HEALTHY } from '@/lib/engine/operation/await-healthy'
+import { type Draft, fromDriver } from './store'
+import type { Existing } from './subject'
+
+/** GKE's limit, the shortest of any provider's. */
+const LONGEST_NAME = 40
+const SUFFIX_LENGTH = 4
+
+function successorName({ kind, name }: Existing): string {
+  const suffix = randomInt(36 ** (SUFFIX_LENGTH - 1), 36 ** SUFFIX_LENGTH).toString(36)
+  return (
+    kind.successorName?.(name, suffix) ??
+    `${name.slice(0, LONGEST_NAME - SUFFIX_LENGTH - 1).replace(/-+$/, '')}-${suffix}`
+  )
+}
+
+type Replacement = ReturnType<typeof fromDriver> & Pick<Draft, 'successor'>
+
+/** The successor comes first, and the old resource is not touched until it is healthy. */
+export async function planReplacement(
+  existing: Existing,
+  after: Spec,
+  changes: Change[],
+  parts: Part[],
+): Promise<Replacement> {
+  const { connection, name, ref, observed, before } = existing
+  const successor = { ...ref, cloudName: successorName(existing), cloudId: null }
+  const [creation, deletion] = await Promise.all([
+    connection.plan({ action: 'create', ref: successor, name, parts: [], after, predecessor: observed }),
+    connection.plan({ action: 'delete', ref, name, parts, observed, before }),
+  ])
+  const [creating, deleting] = [fromDriver(creation, 'successor'), fromDriver(deletion)]
+  const gate: TargetedStep = {
+    type: AWAIT_HEALTHY,
+    title: `Wait until ${successor.cloudName} is healthy`,
+    input: {},
+    target: 'successor',
+  }
+  const causes = listWords(changes.filter(({ effect }) => effect === 'replace').map(({ label }) => label))
+  const summary: Consequence[] = [
+    {
+      tone: 'danger',
+      text: `${causes} cannot change in place, so this replaces ${count(observed.wantedNodes, 'node')}.`,
+    },
+    {
+      tone: 'info',
+      text: `${successor.cloudName} is created first, and ${ref.cloudName} is deleted once it is healthy. Until then both are billed. Nodeyard goes on calling it ${name}.`,
+    },
+  ]
+  return {
+    successor,
+    steps: [...creating.steps, gate, ...deleting.steps],
+    consequences: [...summary, ...creating.consequences, ...deleting.consequences],
+    confirmations: [...creating.confirmations, ...deleting.confirmations],
+    warnings: [...creating.warnings, ...deleting.warnings],
+    nodesAfter: creating.nodesAfter,
+  }
+}

@@ -1,0 +1,40 @@
+import { database } from '@/db/client'
+import type { Consequence } from '@/lib/core/driver'
+import { type Spec, valueAt } from '@/lib/core/json'
+import { prune } from '@/lib/core/merge'
+import type { Problem } from '@/lib/core/problem'
+import { mapSecrets, secretsIn } from '@/lib/core/secrets'
+import { shapeOf } from '@/lib/core/shape'
+import { refuseBlocking } from '@/lib/services/errors'
+import { openSecrets, type SealedRow, sealSpec } from '@/lib/store/secrets'
+import type { Subject } from './subject'
+
+export interface Resolved {
+  /** In the cloud's own spellings, with secrets as references. */
+  after: Spec
+  secrets: SealedRow[]
+  notes: Consequence[]
+  warnings: Problem[]
+}
+
+/** Takes a valid spec, whose new secrets are still plain, to the form in which it is compared and stored. */
+export async function resolveSpec(
+  { connection, kind, ref }: Subject,
+  spec: Spec,
+  before: Spec | null,
+): Promise<Resolved> {
+  const shape = shapeOf(kind.schema)
+  const resolution = (await connection.resolve?.({ ref, spec, before })) ?? { spec }
+  const { problems = [], notes = [] } = resolution
+  refuseBlocking(problems)
+
+  const held = secretsIn(shape, before ?? {})
+  const isTyped = secretsIn(shape, resolution.spec).some((text) => !held.includes(text))
+  const opened = await openSecrets(database(), isTyped ? held : [])
+  const keepingUnchanged = mapSecrets(shape, prune(shape, resolution.spec), (text, path) => {
+    const reference = valueAt(before, path)
+    return typeof reference === 'string' && opened.get(reference) === text ? reference : text
+  })
+  const { spec: after, rows: secrets } = sealSpec(shape, keepingUnchanged, before)
+  return { after, secrets, notes: notes.map((text) => ({ text, tone: 'info' })), warnings: problems }
+}

@@ -1,0 +1,78 @@
+import { and, eq, inArray } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { nodes } from '@/db/schema'
+import { destroyConfirmation } from '@/lib/core/driver'
+import type { Verb } from '@/lib/core/kind'
+import type { ObservedNode } from '@/lib/core/observation'
+import { errorAt } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import { kindOf } from '@/lib/providers/specs'
+import { type Caller, requireRole } from '../caller'
+import { invalid, notFound, ServiceError } from '../errors'
+import { parseInput } from '../input'
+import { resourceFor } from '../resources/internal'
+import { fromDriver, storePlan } from './making/store'
+import { type Existing, partsOf, requireExisting } from './making/subject'
+import { type PlanView, type VerbInput, verbInput } from './views'
+
+async function chosenNodes({ row, observed }: Existing, verb: Verb, ids: string[]): Promise<ObservedNode[]> {
+  if (verb.target === 'resource') return []
+  if (ids.length === 0) throw invalid([errorAt('nodes', 'Choose at least one node.')])
+  const rows = await database()
+    .select()
+    .from(nodes)
+    .where(and(eq(nodes.resourceId, row.id), inArray(nodes.id, ids)))
+  if (rows.length < new Set(ids).size) throw notFound(`node in ${row.name}`)
+  if (!observed.nodes) throw new ServiceError('cloud', `The nodes of ${row.name} could not be read.`)
+  return rows.map(({ cloudId, name }) => {
+    const live = observed.nodes?.find((node) => node.cloudId === cloudId)
+    if (!live) throw new ServiceError('stale', `${name} no longer exists.`)
+    return live
+  })
+}
+
+/** Plans one of the kind's verbs, on the resource or on some of its nodes. */
+export async function planVerb(caller: Caller, resourceId: string, input: VerbInput): Promise<PlanView> {
+  const { row, account } = await resourceFor(caller, resourceId, 'operator')
+  const given = parseInput(verbInput, input)
+  const { verbs = [], label } = kindOf(row.kind)
+  const verb = verbs.find(({ id }) => id === given.verb)
+  const known = verbs.map(({ id }) => id)
+  if (!verb)
+    throw invalid([
+      errorAt('verb', known.length > 0 ? `Must be ${listWords(known, 'or')}.` : `A ${label} has no verbs.`, known),
+    ])
+  requireRole(caller, account.id, verb.role, 'resource')
+
+  const existing = await requireExisting(account, row)
+  const { connection, name, ref, observed, before } = existing
+  const chosen = await chosenNodes(existing, verb, given.nodes)
+  for (const target of verb.target === 'node' ? chosen : [{ name, state: observed.state }]) {
+    const reason = verb.unavailable?.(target)
+    if (reason) throw new ServiceError('conflict', `${target.name}: ${reason}`)
+  }
+
+  const nodeIds = chosen.map(({ cloudId }) => cloudId)
+  const parts = await partsOf(existing, row)
+  const planned = fromDriver(
+    await connection.plan({ action: 'verb', verb: verb.id, nodeIds, ref, name, parts, observed, before }),
+  )
+  const target = chosen.length > 1 ? `${count(chosen.length, 'node')} of ${name}` : (chosen[0]?.name ?? name)
+  const destroying = verb.destructive
+    ? [destroyConfirmation(name, `${verb.label}: ${target}. This cannot be undone.`)]
+    : []
+  return storePlan(caller, existing, {
+    ...planned,
+    title: `${verb.label}: ${target}`,
+    action: 'update',
+    verb: verb.id,
+    nodeIds,
+    role: verb.role,
+    resourceId: row.id,
+    incarnation: observed.incarnation,
+    before,
+    after: before,
+    confirmations: [...planned.confirmations, ...destroying],
+    nodesBefore: observed.wantedNodes,
+  })
+}

@@ -1,0 +1,93 @@
+import { and, inArray, isNull, type SQL, sql } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { type Account, type Resource, resources } from '@/db/schema'
+import { asUnknown, mergeZones, sumCounts, totalOf } from '@/lib/core/health'
+import type { ZoneHealth } from '@/lib/core/observation'
+import { isFresh } from '@/lib/store/accounts'
+import { type AccountScope, inAccountOf } from '../accounts/internal'
+import type { Caller } from '../caller'
+import type { ResourceView } from './views'
+
+/** A managed resource that has gone stays in the lists, so that nobody misses that it went. */
+export const isListed: SQL = sql`(${resources.goneAt} is null or ${resources.applied} is not null)`
+
+export const clusterOfResource = sql<{ id: string; name: string } | null>`(
+  select json_build_object('id', c.id, 'name', c.name) from resources c where c.id = "resources"."cluster_id")`
+
+const { id, accountId, name, kind, category, cloudName, cloudId, location, version, state, phase, reason } = resources
+const { wantedNodes, zones, staleSince, driftSince, goneAt } = resources
+
+/** What a list needs of a row. Specs and outputs stay behind. */
+export const summaryColumns = {
+  ...{ id, accountId, name, kind, category, cloudName, cloudId, location, version, state, phase, reason },
+  ...{ wantedNodes, zones, staleSince, driftSince, goneAt },
+  managed: sql<boolean>`${resources.applied} is not null`,
+  cluster: clusterOfResource,
+  operationId: sql<string | null>`(
+    select o.id from operations o where o.resource_id = "resources"."id" and o.finished_at is null
+    order by o.position limit 1)`,
+}
+
+export type SummaryRow = Pick<Resource, keyof typeof summaryColumns & keyof Resource> &
+  Pick<ResourceView, 'managed' | 'cluster' | 'operationId'>
+
+export interface Staleness {
+  isStale: boolean
+  /** When it was last read. */
+  since: string | null
+}
+
+export function stalenessOf(account: Account, row: Pick<Resource, 'staleSince'>): Staleness {
+  if (isFresh(account) && !row.staleSince) return { isStale: false, since: null }
+  return { isStale: true, since: (row.staleSince ?? account.listedAt ?? account.createdAt).toISOString() }
+}
+
+function vouchedZones(account: Account, row: Pick<Resource, 'staleSince' | 'zones'>): ZoneHealth[] {
+  return stalenessOf(account, row).isStale ? row.zones.map(asUnknown) : row.zones
+}
+
+/** Answers a function that gives the view of any of these rows. */
+export async function resourceViewer(
+  caller: Caller,
+  scope: AccountScope,
+  rows: SummaryRow[],
+): Promise<(row: SummaryRow) => ResourceView> {
+  const clusterIds = rows.filter((row) => row.category === 'cluster').map((row) => row.id)
+  const members =
+    clusterIds.length === 0
+      ? []
+      : await database()
+          .select({ clusterId: resources.clusterId, wantedNodes, zones, staleSince })
+          .from(resources)
+          .where(and(inArray(resources.clusterId, clusterIds), isNull(goneAt)))
+
+  return (row) => {
+    const account = scope.of(row)
+    const { isStale, since } = stalenessOf(account, row)
+    const counted = row.category === 'cluster' ? [row, ...members.filter((pool) => pool.clusterId === row.id)] : [row]
+    const byZone = mergeZones(counted.flatMap((item) => vouchedZones(account, item)))
+    const counts = sumCounts(byZone)
+    return {
+      id: row.id,
+      name: row.name,
+      kind: row.kind,
+      category: row.category,
+      ...inAccountOf(caller, account),
+      cluster: row.cluster,
+      cloudName: row.cloudName,
+      cloudId: row.cloudId,
+      location: row.location,
+      version: row.version,
+      state: row.state,
+      phase: row.goneAt ? 'gone' : isStale ? 'unknown' : row.phase,
+      reason: row.goneAt ? null : row.reason,
+      managed: row.managed,
+      // What an operation is moving is not drift.
+      drifted: row.driftSince !== null && row.operationId === null,
+      staleSince: row.goneAt ? null : since,
+      nodes: { wanted: counted.reduce((sum, item) => sum + item.wantedNodes, 0), total: totalOf(counts), ...counts },
+      zones: byZone,
+      operationId: row.operationId,
+    }
+  }
+}
