@@ -1,0 +1,50 @@
+import * as z from 'zod'
+import { deadlineFor, waitForChange } from '@/lib/services/changes/wait'
+import { listKinds, listProviders } from '@/lib/services/kinds/list'
+import { definitionQuery, kindView, providerView } from '@/lib/services/kinds/views'
+import { pageOf } from '@/lib/services/view-parts'
+import { openApiDocument } from '../_rest/openapi'
+import { type Route, route } from '../_rest/route'
+import { accountRoutes } from './accounts'
+import { inventoryRoutes } from './inventory'
+import { operationRoutes } from './operations'
+import { planRoutes } from './plans'
+
+/** Every route under `/api/v1`. The dispatcher and the OpenAPI document both read this one table. */
+export const routes: Route[] = [
+  ...accountRoutes,
+  ...inventoryRoutes,
+  ...planRoutes,
+  ...operationRoutes,
+  route({
+    method: 'GET',
+    path: '/kinds',
+    summary: "List the kinds of resource, each with its spec's JSON Schema",
+    query: definitionQuery,
+    answers: pageOf(kindView),
+    handle: async ({ query }) => listKinds(query),
+  }),
+  route({
+    method: 'GET',
+    path: '/providers',
+    summary: "List the providers, each with the JSON Schema of an account's settings",
+    query: definitionQuery,
+    answers: pageOf(providerView),
+    handle: async ({ query }) => listProviders(query),
+  }),
+  route({
+    method: 'GET',
+    path: '/changes',
+    summary: 'Wait up to 25 s until anything changes',
+    query: z.object({ since: z.string().optional().describe('The revision last answered') }),
+    answers: z.object({ revision: z.string() }),
+    handle: ({ caller, query, request }) => waitForChange(caller, query.since, deadlineFor(request.signal)),
+  }),
+  route({
+    method: 'GET',
+    path: '/openapi.json',
+    summary: 'This document',
+    answers: 'application/json',
+    handle: async () => openApiDocument(routes),
+  }),
+]
