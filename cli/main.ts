@@ -1,5 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '@/package.json'
+import { addBackupCommand } from './commands/backup'
+import { addRestoreCommand } from './commands/restore'
 import { addSandboxCommand } from './commands/sandbox'
 import { addServeCommand } from './commands/serve'
 import { addWorkerCommand } from './commands/worker'
@@ -18,6 +20,8 @@ const program = new Command('nodeyard')
 addServeCommand(program)
 addWorkerCommand(program)
 addSandboxCommand(program)
+addBackupCommand(program)
+addRestoreCommand(program)
 
 // A reader such as `head` may stop before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

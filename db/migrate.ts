@@ -1,20 +1,20 @@
 import path from 'node:path'
 import { readMigrationFiles } from 'drizzle-orm/migrator'
 import { drizzle } from 'drizzle-orm/node-postgres'
-import { migrate } from 'drizzle-orm/node-postgres/migrator'
+import { PgDialect, type PgSession } from 'drizzle-orm/pg-core'
 import { Logger, runMigrations } from 'graphile-worker'
 import { type ClientBase, Pool } from 'pg'
 
 /** The build copies the folder to the same place beside the bundle. */
 export const MIGRATIONS_FOLDER = path.join(import.meta.dirname, 'migrations')
 
+const CONFIG = { migrationsFolder: MIGRATIONS_FOLDER }
 const MIGRATION_LOCK = 7001
 const CONNECT_TIMEOUT_MS = 15_000
 const OLDEST_POSTGRES = 15
 
 /** A schema's version is the time stamp of its last migration. */
-export const releaseSchemaVersion = (migrationsFolder = MIGRATIONS_FOLDER): number =>
-  readMigrationFiles({ migrationsFolder }).at(-1)?.folderMillis ?? 0
+export const releaseSchemaVersion = (): number => readMigrationFiles(CONFIG).at(-1)?.folderMillis ?? 0
 
 /** 0 for a database that was never migrated. */
 export async function storedSchemaVersion(client: ClientBase | Pool): Promise<number> {
@@ -34,12 +34,12 @@ export async function requireCurrentSchema(pool: Pool): Promise<void> {
   )
 }
 
-async function refuseUnfitDatabase(client: ClientBase, migrationsFolder: string): Promise<void> {
+async function refuseUnfitDatabase(client: ClientBase): Promise<void> {
   const { rows } = await client.query(`select current_setting('server_version_num')::int / 10000 as major`)
   if (rows[0].major < OLDEST_POSTGRES) {
     throw new Error(`Nodeyard needs PostgreSQL ${OLDEST_POSTGRES} or later, and this server runs ${rows[0].major}.`)
   }
-  if ((await storedSchemaVersion(client)) > releaseSchemaVersion(migrationsFolder)) {
+  if ((await storedSchemaVersion(client)) > releaseSchemaVersion()) {
     throw new Error(
       'This database was written by a newer release of Nodeyard, and has not been touched. ' +
         'Run that release, or restore a backup that this one made.',
@@ -47,8 +47,8 @@ async function refuseUnfitDatabase(client: ClientBase, migrationsFolder: string)
   }
 }
 
-/** Brings the database up to this release. Replicas that start together take turns. */
-export async function migrateDatabase(url: string, migrationsFolder = MIGRATIONS_FOLDER): Promise<void> {
+/** Brings the database up to this release, or to an earlier schema version. Replicas that start together take turns. */
+export async function migrateDatabase(url: string, { upTo = Number.POSITIVE_INFINITY } = {}): Promise<void> {
   const pool = new Pool({ connectionString: url, max: 2, connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
   // A lost connection also fails the query that is running, which is where it gets reported.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
@@ -57,9 +57,10 @@ export async function migrateDatabase(url: string, migrationsFolder = MIGRATIONS
     try {
       // Held until the connection closes, so a replica that dies in mid-migration blocks nobody.
       await client.query('select pg_advisory_lock($1)', [MIGRATION_LOCK])
-      await refuseUnfitDatabase(client, migrationsFolder)
+      await refuseUnfitDatabase(client)
       await runMigrations({ pgPool: pool, noPreparedStatements: true, logger: new Logger(() => () => {}) })
-      await migrate(drizzle(client), { migrationsFolder })
+      const migrations = readMigrationFiles(CONFIG).filter(({ folderMillis }) => folderMillis <= upTo)
+      await new PgDialect().migrate(migrations, drizzle(client)._.session as PgSession, CONFIG)
     } finally {
       client.release(true)
     }

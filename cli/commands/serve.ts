@@ -10,6 +10,7 @@ export function addServeCommand(program: Command): void {
     .addOption(dataDirOption())
     .option('--no-worker', 'leave the jobs to "nodeyard worker" processes')
     .option('--read-only', 'show everything, and write to no cloud')
+    .option('--lost-key', 'start although the key of the stored credentials is gone, to type them in again')
     .option('--sandbox', 'start the cloud emulators and connect their accounts')
     .addOption(
       new Option('--sandbox-url <url>', 'connect the accounts of a sandbox that already runs')

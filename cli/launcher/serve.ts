@@ -1,7 +1,7 @@
 import path from 'node:path'
-import { lockDataFolder } from '@/db/embedded/lock'
 import { START_SANDBOX, type StartSandboxReply } from '@/lib/services/sandbox/launcher'
 import { explainFailure } from '../explain-failure'
+import { lockServer } from '../local/database'
 import { openInstallation } from '../local/installation'
 import { runUntilStopped } from './lifetime'
 import { connectSandbox, manageSandbox } from './sandbox'
@@ -14,11 +14,10 @@ export interface ServeOptions {
   dataDir: string
   worker: boolean
   readOnly?: boolean
+  lostKey?: boolean
   sandbox?: boolean
   sandboxUrl?: string
 }
-
-const LOCK_PATIENCE_MS = 1000
 
 function answerSandboxRequests(start: () => Promise<void>): ChildOptions['onMessage'] {
   return async (message, web) => {
@@ -33,7 +32,7 @@ export const serve = (options: ServeOptions): Promise<void> =>
     const { env } = process
     const dataDir = path.resolve(options.dataDir)
     const embedded = !env.DATABASE_URL
-    if (embedded) onStop((await lockDataFolder(dataDir, 'server', LOCK_PATIENCE_MS)).release)
+    await lockServer(dataDir, onStop)
     const configured = configuredUrl()
     const port = await checkPort(options.host, options.port)
     const listening = listeningUrl(options.host, port)
@@ -41,7 +40,7 @@ export const serve = (options: ServeOptions): Promise<void> =>
     env.NODEYARD_URL = publicUrl
     if (options.readOnly) env.NODEYARD_READ_ONLY = '1'
 
-    await openInstallation({ dataDir, access: 'own' }, onStop)
+    await openInstallation({ dataDir, access: 'own', lostKey: options.lostKey }, onStop)
     for (const name of ['NODEYARD_ADMIN_PASSWORD', 'NODEYARD_ADMIN_TOKEN', 'NODEYARD_TOKEN']) delete env[name]
 
     // The sandbox comes first: a resumed operation needs its cloud, and a healthy server has its accounts.

@@ -1,13 +1,20 @@
 import { existsSync } from 'node:fs'
 import { closeDatabase, database } from '@/db/client'
 import { clusterFolder, embeddedAddress } from '@/db/embedded/address'
-import { isListening } from '@/db/embedded/lock'
+import { isListening, lockDataFolder } from '@/db/embedded/lock'
 import { explainFailure } from '../explain-failure'
 import type { OnStop } from '../launcher/lifetime'
 import { supervise } from '../launcher/supervise'
 
 /** `own` makes the embedded database if there is none. `share` needs one, and joins a server that has it open. */
 export type Access = 'own' | 'share'
+
+const LOCK_PATIENCE_MS = 1000
+
+/** Apart from the database's own lock, which is free for a moment whenever its process is restarted. */
+export async function lockServer(dataDir: string, onStop: OnStop): Promise<void> {
+  if (!process.env.DATABASE_URL) onStop((await lockDataFolder(dataDir, 'server', LOCK_PATIENCE_MS)).release)
+}
 
 async function openEmbedded(dataDir: string, access: Access, onStop: OnStop): Promise<string> {
   if (access === 'share' && !existsSync(clusterFolder(dataDir))) {

@@ -1,7 +1,9 @@
 import { statfsSync } from 'node:fs'
 import { startEmbeddedDatabase } from '@/db/embedded/server'
+import { startUpkeep } from '@/db/embedded/upkeep'
+import { log } from '@/lib/store/log'
 import { explainFailure } from '../explain-failure'
-import { runAsChild } from './child'
+import { runAsChild, type Service } from './child'
 
 /** Two segments of the write-ahead log. With less, the database stops rather than lose a commit. */
 const NEEDED_BYTES = 32 * 2 ** 20
@@ -16,4 +18,12 @@ function explain(error: unknown): string {
     : explainFailure(error)
 }
 
-runAsChild(() => startEmbeddedDatabase(dataDir), { alwaysStops: true, explain })
+async function start(): Promise<Service> {
+  const database = await startEmbeddedDatabase(dataDir)
+  const stopUpkeep = startUpkeep(database.url, (error) =>
+    log.warn(`The database could not be tidied: ${explain(error)}`),
+  )
+  return { stop: () => stopUpkeep().then(database.stop) }
+}
+
+runAsChild(start, { alwaysStops: true, explain })

@@ -5,6 +5,7 @@ import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
 import { syncPath } from './sync-path'
 
 const extensions = { pg_trgm }
+const SETTINGS = ['wal_sync_method=fsync', 'max_wal_size=64MB', 'min_wal_size=32MB']
 
 /** The part of Emscripten's file layer that we reach into. It is not a public interface, so a test watches it. */
 interface NodeFileLayer {
@@ -26,7 +27,10 @@ async function createCluster(folder: string): Promise<void> {
 /** Opens the database's files so that a commit is on disk when it returns. PGlite alone never calls fsync. */
 export async function openCluster(folder: string): Promise<PGlite> {
   if (!fs.existsSync(folder)) await createCluster(folder)
-  const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync']
+  const startParams = [
+    ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+    ...SETTINGS.flatMap((item) => ['-c', item]),
+  ]
   const cluster = await PGlite.create(folder, { extensions, startParams })
   const files = (cluster.Module as unknown as { NODEFS: NodeFileLayer }).NODEFS
   files.stream_ops.fsync = ({ nfd, node }) => {
