@@ -4,6 +4,7 @@ import { eq } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { accounts } from '@/db/schema'
 import { log } from '@/lib/store/log'
+import { explainFailure } from '../explain-failure'
 import { type Supervised, supervise } from './supervise'
 
 export interface ManagedSandbox {
@@ -34,7 +35,7 @@ export function manageSandbox(dataDir: string): ManagedSandbox {
       args: [stateDir],
       onRestart(url) {
         restartedAt = url
-        resume().catch((error) => log.error(`The sandbox's accounts could not be connected again: ${error.message}`))
+        void resume()
       },
     })
     try {
@@ -46,9 +47,14 @@ export function manageSandbox(dataDir: string): ManagedSandbox {
   }
 
   async function resume(): Promise<void> {
-    const names = existsSync(stateDir) ? await connectedNames() : []
-    // A port may have moved, so the accounts are connected again.
-    if (names.length > 0) await connectSandbox(await run(), names)
+    try {
+      const names = existsSync(stateDir) ? await connectedNames() : []
+      // A port may have moved, so the accounts are connected again.
+      if (names.length > 0) await connectSandbox(await run(), names)
+    } catch (error) {
+      // The real accounts must not wait on a toy.
+      log.error(`The sandbox could not be brought back. ${explainFailure(error)}`)
+    }
   }
 
   let starting: Promise<void> | undefined

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { START_SANDBOX, type StartSandboxReply } from '@/lib/services/sandbox/launcher'
+import { prepareFirstStart } from '@/lib/services/setup/first-start'
 import { explainFailure } from '../explain-failure'
 import { lockServer } from '../local/database'
 import { openInstallation } from '../local/installation'
@@ -41,6 +42,11 @@ export const serve = (options: ServeOptions): Promise<void> =>
     if (options.readOnly) env.NODEYARD_READ_ONLY = '1'
 
     await openInstallation({ dataDir, access: 'own', lostKey: options.lostKey }, onStop)
+    const { setupToken } = await prepareFirstStart({
+      email: env.NODEYARD_ADMIN_EMAIL || undefined,
+      password: env.NODEYARD_ADMIN_PASSWORD || undefined,
+      token: env.NODEYARD_ADMIN_TOKEN || undefined,
+    })
     for (const name of ['NODEYARD_ADMIN_PASSWORD', 'NODEYARD_ADMIN_TOKEN', 'NODEYARD_TOKEN']) delete env[name]
 
     // The sandbox comes first: a resumed operation needs its cloud, and a healthy server has its accounts.
@@ -53,12 +59,16 @@ export const serve = (options: ServeOptions): Promise<void> =>
       env: webEnvironment(options.host, port, configured),
       onMessage: answerSandboxRequests(connect),
     })
-    const children = [web]
+    const children = options.worker ? [web, supervise('worker')] : [web]
     onStop(() => Promise.all(children.map((child) => child.stop())))
     await Promise.all(children.map((child) => child.ready))
 
     return () => {
       console.log(`Nodeyard is running at ${listening}${publicUrl === listening ? '' : `, as ${publicUrl}`}`)
       if (embedded) console.log(`Its data is in ${dataDir}`)
+      if (setupToken)
+        console.log(
+          `\nCreate the first admin with this link, which works once:\n  ${publicUrl}/setup?token=${setupToken}\n`,
+        )
     }
   })

@@ -43,8 +43,12 @@ async function insertBatch(client: ClientBase, tables: TableShape[], { table, co
 /** The old server may have sent any of their remaining steps, and a step that is `sending` is looked for first. */
 async function holdOperations(client: ClientBase): Promise<number> {
   await client.query(`
-    update steps set state = 'sending' where state = 'pending'
-      and operation_id in (select id from operations where finished_at is null)`)
+    with unsent as (
+      select operation_id, position, state, position = min(position) over (partition by operation_id) as is_next
+      from steps join (select id as operation_id from operations where finished_at is null) as held using (operation_id)
+      where state not in ('done', 'skipped'))
+    update steps set state = 'sending', started_at = case when is_next then now() end from unsent
+    where (steps.operation_id, steps.position, 'pending') = (unsent.operation_id, unsent.position, unsent.state)`)
   const held = await client.query(`update operations set state = 'blocked', failure = $1 where finished_at is null`, [
     JSON.stringify(RESTORED),
   ])

@@ -1,3 +1,4 @@
+import { explainOutage } from '@/db/failure'
 import { isCloudError } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
 import { isBlocking, type Problem } from '@/lib/core/problem'
@@ -18,6 +19,8 @@ export const ERROR_STATUS = {
   internal: 500,
   /** The cloud refused, or could not be reached. */
   cloud: 502,
+  /** The database is out of reach, or its disk is full. */
+  unavailable: 503,
 } as const
 
 export type ErrorCode = keyof typeof ERROR_STATUS
@@ -72,6 +75,8 @@ export function refusalOf(error: unknown): Refusal {
     { reference, err: error instanceof Error && error.cause instanceof Error ? error.cause : error },
     'request failed',
   )
+  const outage = explainOutage(error)
+  if (outage) return { code: 'unavailable', message: outage, problems: [], extra: {} }
   return {
     code: 'internal',
     message: `Something went wrong on the server. Its log has more under ${reference}.`,

@@ -15,6 +15,7 @@ import {
   type ChoiceQuery,
   connectionTest,
 } from '@/lib/services/accounts/views'
+import { startSandbox } from '@/lib/services/sandbox/start'
 import { jsonObject, pageOf } from '@/lib/services/view-parts'
 import { parseJson } from '../_rest/body'
 import { route } from '../_rest/route'
@@ -43,6 +44,12 @@ export const accountRoutes = [
     body: accountInput,
     answers: accountView,
     handle: ({ caller, body }) => createAccount(caller, body),
+  }),
+  route({
+    method: 'POST',
+    path: '/sandbox',
+    summary: 'Start the sandbox and connect its accounts',
+    handle: ({ caller }) => startSandbox(caller),
   }),
   route({
     method: 'POST',

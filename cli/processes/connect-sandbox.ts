@@ -1,0 +1,24 @@
+// A process of its own, so that the launcher never holds the cloud SDKs in memory.
+import { closeDatabase } from '@/db/client'
+import { connectSandboxAccounts } from '@/lib/services/accounts/connect-sandbox'
+import { runAsChild } from './child'
+
+const TIMEOUT_MS = 60_000
+
+/** With names after the address, only those accounts are connected. */
+const [url, ...names] = process.argv.slice(2)
+
+async function fetchPublished(): Promise<Parameters<typeof connectSandboxAccounts>[0]> {
+  try {
+    const response = await fetch(`${url}/_sandbox/accounts`, { signal: AbortSignal.timeout(TIMEOUT_MS) })
+    const published = await response.json()
+    return published.filter(({ name }: { name: string }) => names.length === 0 || names.includes(name))
+  } catch {
+    throw new Error(`No sandbox answers at ${url}. Start one with "nodeyard sandbox", or use --sandbox.`)
+  }
+}
+
+runAsChild(async () => {
+  await connectSandboxAccounts(await fetchPublished())
+  return { stop: closeDatabase }
+})

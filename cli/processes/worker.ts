@@ -1,0 +1,4 @@
+import { startWorker } from '@/lib/engine/worker'
+import { runAsChild } from './child'
+
+runAsChild(startWorker)
