@@ -1,0 +1,52 @@
+import { type Json, type Spec, withValueAt } from '@/lib/core/json'
+import { refreshAccount } from '@/lib/services/accounts/refresh'
+import { listNodes } from '@/lib/services/nodes/list'
+import { planDelete } from '@/lib/services/plans/delete'
+import { planEdit } from '@/lib/services/plans/edit'
+import { planFromFile } from '@/lib/services/plans/from-file'
+import { getResource } from '@/lib/services/resources/get'
+import type { DatabaseKind } from '../database'
+import { startStack } from '../stack'
+import type { Subject } from './subject'
+
+export const at = (path: string, value: Json): Spec => withValueAt({}, path, value)
+
+/** A connected account, and the few things that every case does with it. */
+export async function openBench(subject: Subject, kind?: DatabaseKind) {
+  const [stack, world] = await Promise.all([startStack(kind), subject.start()])
+  const { admin } = stack
+  const account = await stack.connect(world.account)
+  const baseline = new Set((await world.controls.inventory()).map(({ id }) => id))
+  const plan = (name: string, spec: Spec) =>
+    planFromFile(admin, { kind: subject.kind, name, account: account.name, spec })
+  const edit = (id: string, spec: Spec) => planEdit(admin, id, { spec })
+
+  return {
+    ...stack,
+    world,
+    account,
+    plan,
+    edit,
+    /** Answers the new pool's id. */
+    create: async (name: string, spec: Spec) => (await stack.succeed(await plan(name, spec))).resource.id,
+    planLabel: (id: string, value = 'blue') => edit(id, at(subject.labelsPath, { team: value })),
+    remove: async (id: string) => stack.succeed(await planDelete(admin, id)),
+    refresh: () => refreshAccount(admin, account.id),
+    pool: (id: string) => getResource(admin, id),
+    nodes: async (id: string) => (await listNodes(admin, { pool: id, limit: 1000 })).items,
+    /** What exists in the cloud that did not at the start. */
+    extras: async () => (await world.controls.inventory()).filter(({ id }) => !baseline.has(id)),
+    /** Answers a function that lists the actions of the writes received from now on. */
+    async watchWrites() {
+      const writes = async () => (await world.calls.list()).filter(({ write }) => write).map(({ action }) => action)
+      const earlier = (await writes()).length
+      return async () => (await writes()).slice(earlier)
+    },
+    async close() {
+      await stack.stop()
+      await world.close()
+    },
+  }
+}
+
+export type Bench = Awaited<ReturnType<typeof openBench>>

@@ -1,0 +1,30 @@
+import { afterAll, afterEach, beforeAll, describe } from 'vitest'
+import { DATABASE_KINDS } from '../database'
+import { type Bench, openBench } from './bench'
+import { editingCases } from './editing'
+import { failingCases } from './failing'
+import { readingCases } from './reading'
+import { replacingCases } from './replacing'
+import { secrecyCases } from './secrecy'
+import { has, type Subject } from './subject'
+
+/** What every driver must do, through the real services, engine and database. Call it from `conformance.test.ts`. */
+export function describeConformance(subject: Subject) {
+  describe.each(subject.databases ?? DATABASE_KINDS.slice(-1))(`${subject.kind} on %s`, (kind) => {
+    let bench: Bench
+    beforeAll(async () => {
+      bench = await openBench(subject, kind)
+    })
+    afterEach(async () => {
+      const { calls, controls } = bench.world
+      if (has(subject.faults)) await calls.clearFaults()
+      if (has(subject.stockOut) || has(subject.replacement)) await controls.setStockOut({ zones: [] })
+      if (has(subject.revocableKey)) await controls.setKeyRevoked({ revoked: false })
+      await bench.startWorker()
+    })
+    afterAll(() => bench?.close())
+
+    for (const cases of [readingCases, editingCases, replacingCases, failingCases, secrecyCases])
+      cases(subject, () => bench)
+  })
+}
