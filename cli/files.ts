@@ -6,6 +6,7 @@ import { NAME_PATH } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
 import { type FileProblem, fileProblem } from '@/lib/formats/draft'
 import { isImportable, isSkippedFolder } from '@/lib/formats/file-names'
+import type { Answer } from '@/lib/formats/found'
 import { LIMITS, megabytes } from '@/lib/formats/limits'
 import type { Reading } from '@/lib/formats/read'
 import { ReadError, type SourceFile } from '@/lib/formats/source'
@@ -13,6 +14,7 @@ import { ReadError, type SourceFile } from '@/lib/formats/source'
 export interface FileFlags {
   varFile?: string[]
   var?: string[]
+  set?: string[]
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
@@ -20,24 +22,37 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 export function withFileFlags(command: Command): Command {
   return command
     .option('--var-file <file>', 'Terraform variables, as HCL or JSON (repeatable)', collect)
-    .option('--var <name=value>', 'one Terraform variable (repeatable)', collect)
+    .option('--var <name=value>', 'a Terraform or shell variable (repeatable)', collect)
+    .option('--set <[resource:]path=value>', 'answer a question, or override a field (repeatable)', collect)
 }
 
 /** Reads files, folders and `-` (standard input). A path that cannot be read is a problem like any other. */
 export async function readPaths(paths: string[], flags: FileFlags = {}): Promise<Reading> {
   const { readResources } = await import('@/lib/formats/read')
   try {
-    const variables = Object.fromEntries((flags.var ?? []).map(splitVariable))
-    return await readResources(await gather(paths), { varFiles: await gather(flags.varFile ?? []), variables })
+    const variables = Object.fromEntries((flags.var ?? []).map((pair) => splitPair(pair, '--var')))
+    const [varFiles, answers] = [await gather(flags.varFile ?? []), flags.set?.map(answerOf)]
+    return await readResources(await gather(paths), { varFiles, variables, answers })
   } catch (error) {
     if (!(error instanceof ReadError)) throw error
     return { resources: [], problems: [{ ...fileProblem('error', error.message, error.at), line: null }] }
   }
 }
 
-function splitVariable(pair: string): [string, string] {
+function answerOf(setting: string): Answer {
+  const [target, value] = splitPair(setting, '--set')
+  const colon = target.lastIndexOf(':')
+  const path = target.slice(colon + 1)
+  return {
+    resource: colon < 0 ? undefined : target.slice(0, colon),
+    path: path === 'name' ? NAME_PATH : path,
+    value: value || null,
+  }
+}
+
+function splitPair(pair: string, flag: string): [string, string] {
   const equals = pair.indexOf('=')
-  if (equals < 1) throw new ReadError('Write it as NAME=VALUE.', { file: '--var', line: 1 })
+  if (equals < 1) throw new ReadError('Write it as NAME=VALUE.', { file: flag, line: 1 })
   return [pair.slice(0, equals), pair.slice(equals + 1)]
 }
 
@@ -74,9 +89,17 @@ async function gather(paths: string[]): Promise<SourceFile[]> {
   return files
 }
 
+/** Text from a file must not steer the terminal. */
+export const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ')
+
 /** `pool.yaml:7: error: batch: nodeConfig.diskSizeGb: Must be at least 10.` */
-export function formatProblem({ file, line, severity, resource, path, message, options }: FileProblem): string {
+export function formatProblem({ file, line, severity, resource, message, options, ...problem }: FileProblem): string {
+  const path = problem.path === NAME_PATH ? 'name' : problem.path
   const place = file && (line === null ? file : `${file}:${line}`)
-  const sentence = options?.length ? `${message} (${options.slice(0, 10).join(', ')})` : message
-  return [place, severity, resource, path === NAME_PATH ? 'name' : path, sentence].filter(Boolean).join(': ')
+  const value = options?.slice(0, 10).join('|') || 'VALUE'
+  const flag = problem.variable ? `--var ${problem.variable}=${value}` : path && `--set ${path}=${value}`
+  const hint = severity === 'question' ? flag : options?.slice(0, 10).join(', ')
+  return printable(
+    [place, severity, resource, path, hint ? `${message} (${hint})` : message].filter(Boolean).join(': '),
+  )
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '@/package.json'
 import { addBackupCommand } from './commands/backup'
+import { addCheckCommand } from './commands/check'
 import { addRestoreCommand } from './commands/restore'
 import { addSandboxCommand } from './commands/sandbox'
 import { addServeCommand } from './commands/serve'
@@ -9,6 +10,9 @@ import { explainFailure } from './explain-failure'
 
 const FAILED = 1
 const WRONG_USAGE = 2
+
+// Set here, where the bundle's folder is known, and inherited by the web process.
+process.env.NODEYARD_WASM_DIR = `${import.meta.dirname}/wasm`
 
 // Commands made with `program.command()` inherit these settings. Each loads its heavy code with `import()`.
 const program = new Command('nodeyard')
@@ -22,6 +26,7 @@ addWorkerCommand(program)
 addSandboxCommand(program)
 addBackupCommand(program)
 addRestoreCommand(program)
+addCheckCommand(program)
 
 // A reader such as `head` may stop before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -33,6 +33,14 @@ export function withValueAt(root: JsonObject, path: string, value: Json | undefi
   return next === undefined ? others : { ...root, [key]: next }
 }
 
+/** A copy without the values at these paths of block keys. */
+export function withoutPaths(root: JsonObject, paths: readonly string[]): JsonObject {
+  return paths.reduce(
+    (rest, path) => (valueAt(rest, path) === undefined ? rest : withValueAt(rest, path, undefined)),
+    root,
+  )
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function stableJson(value: unknown): string {
   return JSON.stringify(value ?? null, (_key, item: unknown) =>

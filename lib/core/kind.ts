@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import type { Change } from './diff'
 import type { Effect } from './field'
+import type { KindFormats } from './formats'
 import type { Json, JsonObject, Spec } from './json'
 import type { Health } from './observation'
 import type { Problem } from './problem'
@@ -124,6 +125,8 @@ export interface Kind<S = Spec> {
   /** May get a half-filled spec, as the form is typed in. */
   ranges?(spec: S, choices: LoadedChoices): PlannedRange[]
   secretTargets?(spec: S): SecretTarget[]
+  /** How other tools write it, for import and export. */
+  formats?: KindFormats
 }
 
 /** Checks a kind against its own spec type, then forgets that type, as the registry holds all kinds alike. */

@@ -9,17 +9,29 @@ export type Patch = Spec
 const DECIMAL = /^[-+]?\d+(\.\d+)?$/
 const PLACEHOLDER = /^<[^<>\n]{1,200}>$/
 
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
+
+/** What to say of a key that is none of a block's fields. `path` is the block's. */
+export type UnknownKey = (block: BlockShape, key: string, path: string) => Problem
+
+type Report = { problems: Problem[]; unknownKey: UnknownKey }
+
 /**
  * Reads input as people write it: quoted numbers become real ones, and a one-item list becomes its block.
  * A value that cannot be read is reported and left out.
  */
-export function normalise(shape: BlockShape, input: unknown): { patch: Patch; problems: Problem[] } {
+export function normalise(
+  shape: BlockShape,
+  input: unknown,
+  unknownKey: UnknownKey = noSuchArgument,
+): { patch: Patch; problems: Problem[] } {
   const problems: Problem[] = []
-  const patch = read(shape, (input ?? {}) as Json, '', problems)
+  const patch = read(shape, (input ?? {}) as Json, '', { problems, unknownKey })
   return { patch: isObject(patch) ? patch : {}, problems }
 }
 
-function read(shape: Shape, given: Json, path: string, problems: Problem[]): Json | undefined {
+function read(shape: Shape, given: Json, path: string, report: Report): Json | undefined {
+  const { problems } = report
   if (given === null) return null
   const refuse = (message: string): undefined => void problems.push(errorAt(path, message))
   if (typeof given === 'string' && !isStorable(given)) return refuse('Holds a NUL or a broken character.')
@@ -49,10 +61,10 @@ function read(shape: Shape, given: Json, path: string, problems: Problem[]): Jso
       if (!Array.isArray(value) && !(isObject(value) && shape.item.type === 'block')) {
         return refuse(`Must be a list${found()}.`)
       }
-      return [value].flat().map((item, index) => read(shape.item, item, joinPath(path, index), problems) ?? null)
+      return [value].flat().map((item, index) => read(shape.item, item, joinPath(path, index), report) ?? null)
     case 'map':
       if (!isObject(value)) return refuse(`Must be a set of keys with values${found()}.`)
-      return readEntries(value, path, problems, (key) => {
+      return readEntries(value, path, report, (key) => {
         if (key !== '__proto__' && isStorable(key)) return shape.item
         return refuse(`${JSON.stringify(key)} cannot be a key.`)
       })
@@ -61,32 +73,32 @@ function read(shape: Shape, given: Json, path: string, problems: Problem[]): Jso
       const block = Array.isArray(value) ? value[0] : value
       if (block === undefined) return shape.toggle ? null : {}
       if (!isObject(block)) return refuse(`Must be a block of fields${found()}.`)
-      return readEntries(block, path, problems, (key) => knownField(shape, key, path, problems))
+      return readEntries(block, path, report, (key) => {
+        return shape.fields.find((item) => item.key === key) ?? void problems.push(report.unknownKey(shape, key, path))
+      })
     }
   }
 }
 
-function knownField(block: BlockShape, key: string, path: string, problems: Problem[]): Shape | undefined {
-  const known = block.fields.find((item) => item.key === key)
-  if (known) return known
+function noSuchArgument(block: BlockShape, key: string, path: string): Problem {
   const hint = didYouMean(
     key,
     block.fields.map((item) => item.key),
   )
-  problems.push(errorAt(joinPath(path, key), `There is no argument ${sketch(key)}.${hint}`))
+  return errorAt(joinPath(path, key), `There is no argument ${sketch(key)}.${hint}`)
 }
 
 function readEntries(
   object: JsonObject,
   path: string,
-  problems: Problem[],
+  report: Report,
   shapeFor: (key: string) => Shape | undefined,
 ): JsonObject {
   const result: JsonObject = {}
   for (const [key, item] of Object.entries(object)) {
     if (item === undefined) continue
     const shape = shapeFor(key)
-    const value = shape && read(shape, item, joinPath(path, key), problems)
+    const value = shape && read(shape, item, joinPath(path, key), report)
     if (value !== undefined) result[key] = value
   }
   return result

@@ -1,14 +1,16 @@
-import type { Spec } from '@/lib/core/json'
-import type { NodePreview } from '@/lib/core/kind'
-import { NAME_PATH } from '@/lib/core/problem'
+import { isWithin, type Spec, valueAt } from '@/lib/core/json'
+import type { Kind, NodePreview } from '@/lib/core/kind'
+import { prune } from '@/lib/core/merge'
+import { isBlocking, NAME_PATH, type Problem } from '@/lib/core/problem'
 import { maskSecrets } from '@/lib/core/secrets'
-import { shapeOf } from '@/lib/core/shape'
+import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { checkNew, mergeProblems } from '@/lib/core/validate'
 import { kindOf } from '@/lib/providers/specs'
+import { hasField, withAnswer } from './answers'
 import { type Draft, type FileProblem, placeProblem } from './draft'
 
 export interface CheckedDraft {
-  /** With defaults, and with its secrets masked. */
+  /** With defaults, except where a value is a question, and with its secrets masked. */
   spec: Spec
   /** Such as "3 per zone in 3 zones: 9 nodes". `null` until the spec is sound enough to preview. */
   summary: string | null
@@ -17,19 +19,50 @@ export interface CheckedDraft {
   problems: FileProblem[]
 }
 
+/** Holds the place of unknown text while the rules run, so that they see neither a gap nor a default. */
+const BLANK = '<unknown>'
+
 /** Checks a draft as a new resource, by every rule that needs no account. */
 export function checkDraft(draft: Draft): CheckedDraft {
   const kind = kindOf(draft.kind)
   const shape = shapeOf(kind.schema)
   if (draft.delete) return { spec: maskSecrets(shape, draft.spec), summary: 'to be deleted', nodes: [], problems: [] }
-  const { spec, problems } = checkNew(kind, draft.name, draft.spec)
-  const added = mergeProblems(draft.problems, problems).slice(draft.problems.length)
-  const isSound = kind.schema.safeParse(spec).success && !added.some(({ path }) => path === NAME_PATH)
-  const preview = isSound ? kind.preview({ name: draft.name, spec, choices: {} }) : undefined
+
+  const gaps = draft.problems
+    .filter(isBlocking)
+    .map(({ path }) => path)
+    .filter((path) => path !== '' && hasField(shape, path) && (valueAt(draft.spec, path) ?? null) === null)
+  const isText = (path: string): boolean => fieldAt(shape, path).type === 'string'
+  const setAll = (spec: Spec, paths: string[], value: string | null): Spec =>
+    paths.reduce((filled, path) => withAnswer(shape, filled, path, value) as Spec, spec)
+
+  const name = draft.name || BLANK
+  const { spec, problems } = checkNew(kind, draft.name, setAll(draft.spec, gaps.filter(isText), BLANK))
+  const otherGaps = gaps.filter((path) => !isText(path))
+  const added = mergeProblems(draft.problems, withoutGuesses(kind, spec, problems, otherGaps))
+    .slice(draft.problems.length)
+    .filter(({ message }) => !message.includes(BLANK))
+  const preview =
+    otherGaps.length === 0 && kind.schema.safeParse(spec).success
+      ? kind.preview({ name, spec, choices: {} })
+      : undefined
+  const orNull = (value: unknown): unknown => (typeof value === 'string' && value.includes(BLANK) ? null : value)
   return {
-    spec: maskSecrets(shape, spec),
+    spec: maskSecrets(shape, prune(shape, setAll(spec, gaps, null))),
     summary: preview?.summary ?? null,
-    nodes: preview?.nodes ?? [],
+    nodes: JSON.parse(JSON.stringify(preview?.nodes ?? [], (_key, value) => orNull(value))),
     problems: added.map((problem) => placeProblem(draft, problem)),
   }
+}
+
+/** A rule across fields has to wait while a field beside it is not known. A field's own rules do not. */
+function withoutGuesses(kind: Kind, spec: Spec, problems: Problem[], gaps: string[]): Problem[] {
+  if (gaps.length === 0) return problems
+  const issues = kind.schema.safeParse(spec).error?.issues ?? []
+  const ownPaths = new Set(issues.filter(({ code }) => code !== 'custom').map(({ path }) => path.join('.')))
+  return problems.filter(({ path }) => {
+    if (gaps.some((gap) => isWithin(gap, path))) return false
+    const block = path.slice(0, Math.max(0, path.lastIndexOf('.')))
+    return path === NAME_PATH || ownPaths.has(path) || !gaps.some((gap) => block === '' || isWithin(gap, block))
+  })
 }

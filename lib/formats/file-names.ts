@@ -8,3 +8,10 @@ export function isImportable(name: string): boolean {
 export function isSkippedFolder(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules'
 }
+
+const AUTOMATIC = [/(^|\/)terraform\.tfvars$/, /(^|\/)terraform\.tfvars\.json$/, /\.auto\.tfvars(\.json)?$/]
+
+/** Terraform loads these files of variables by their names, in this order. */
+export const loadingRank = (path: string): number => AUTOMATIC.findIndex((pattern) => pattern.test(path))
+
+export const loadsByItself = (path: string): boolean => loadingRank(path) >= 0

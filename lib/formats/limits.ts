@@ -7,13 +7,20 @@ export const LIMITS = {
   fileSize: 2 * MB,
   /** In characters, for all files together, and so for the output of `terraform show -json`. */
   totalSize: 20 * MB,
+  /** In characters, for all the files that are parsed in full. */
+  parsedSize: 8 * MB,
   depth: 100,
   aliases: 1000,
   /** The values in one YAML file once its aliases are expanded. */
   values: 500_000,
   resources: 1000,
+  problems: 50_000,
+  /** In one shell command. */
+  words: 1000,
   /** Evaluation steps. A value that is built counts by its size, so this bounds memory too. */
-  steps: 3_000_000,
+  steps: 5_000_000,
+  /** Expressions that wait on one another, through references or by nesting. */
+  references: 400,
   moduleDepth: 16,
 } as const
 

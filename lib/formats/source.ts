@@ -1,4 +1,5 @@
 import { isObject, type Json } from '@/lib/core/json'
+import { LIMITS } from './limits'
 
 export interface SourceFile {
   /** With forward slashes. It names the file in messages and places it among modules, and is never opened. */
@@ -23,8 +24,8 @@ export interface Doubt {
 }
 
 /** A value as a file wrote it, whatever the syntax, with the place of each part. */
-export type Source = { at: Place } & (
-  | { type: 'scalar'; value: string | number | boolean | null }
+export type Source = { at: Place } /** `numeric` marks a number that is kept as its text. */ & (
+  | { type: 'scalar'; value: string | number | boolean | null; numeric?: boolean }
   | { type: 'list'; items: Source[] }
   | { type: 'object'; entries: Map<string, Source> }
   | { type: 'unknown'; doubt: Doubt }
@@ -42,6 +43,11 @@ export class ReadError extends Error {
   }
 }
 
+/** A limit of the whole import was passed, which ends it. */
+export class LimitError extends Error {}
+
+export const tooDeep = (at: Place): ReadError => new ReadError(`Nested more than ${LIMITS.depth} levels deep.`, at)
+
 export function sourceAt(root: Source | undefined, ...keys: string[]): Source | undefined {
   return keys.reduce((node, key) => (node?.type === 'object' ? node.entries.get(key) : undefined), root)
 }
@@ -54,6 +60,18 @@ export function textAt(root: Source | undefined, ...keys: string[]): string | un
 export function itemsAt(root: Source | undefined, ...keys: string[]): Source[] {
   const node = sourceAt(root, ...keys)
   return node?.type === 'list' ? node.items : []
+}
+
+export function entriesAt(root: Source | undefined, ...keys: string[]): [string, Source][] {
+  const node = sourceAt(root, ...keys)
+  return node?.type === 'object' ? [...node.entries] : []
+}
+
+/** As `sourceAt`, where any block on the way may be written as a list of one. */
+export function blockAt(root: Source | undefined, ...keys: string[]): Source | undefined {
+  const unwrap = (node?: Source): Source | undefined =>
+    node?.type === 'list' && node.items.length === 1 ? node.items[0] : node
+  return keys.reduce((node, key) => unwrap(sourceAt(node, key)), unwrap(root))
 }
 
 export function objectOf(entries: Iterable<readonly [string, Source]>, at: Place): SourceObject {

@@ -12,6 +12,12 @@ const require = createBundleRequire(import.meta.url), __filename = import.meta.f
 const PGLITE = '@electric-sql/pglite'
 const UNUSED_IN_PGLITE = /\.(map|cjs|d\.c?ts)$|(?<!pg_trgm)\.tar\.gz$/
 
+/** The Terraform parser, as lib/formats/hcl/wasm.ts looks for it. */
+const HCL_WASM = [
+  'web-tree-sitter/web-tree-sitter.wasm',
+  '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-terraform.wasm',
+]
+
 export async function buildServer() {
   rmSync(OUT, { recursive: true, force: true })
   await build({
@@ -29,6 +35,7 @@ export async function buildServer() {
     banner: { js: BANNER },
     logLevel: 'warning',
   })
+  for (const file of HCL_WASM) cpSync(`node_modules/${file}`, `${OUT}/wasm/${file}`)
   cpSync('db/migrations', `${OUT}/migrations`, { recursive: true })
   cpSync(`node_modules/${PGLITE}`, `${OUT}/node_modules/${PGLITE}`, {
     recursive: true,

@@ -1,7 +1,7 @@
 import { Composer, type CST, isAlias, isMap, isSeq, Lexer, LineCounter, type ParsedNode, Parser } from 'yaml'
 import { count } from '@/lib/core/words'
 import { LIMITS } from '../limits'
-import { objectOf, type Place, ReadError, type Source, type SourceFile } from '../source'
+import { objectOf, type Place, ReadError, type Source, type SourceFile, tooDeep } from '../source'
 
 type Locate = (offset: number) => Place
 
@@ -29,8 +29,6 @@ function* tokensOf(text: string, lines: LineCounter, locate: Locate): Generator<
   }
   yield* parser.end()
 }
-
-export const tooDeep = (at: Place): ReadError => new ReadError(`Nested more than ${LIMITS.depth} levels deep.`, at)
 
 function converter(locate: Locate): (node: ParsedNode) => Source {
   const anchors = new Map<string, { source: Source; size: number; height: number }>()
@@ -68,7 +66,7 @@ function converter(locate: Locate): (node: ParsedNode) => Source {
         typeof node.value !== 'number' || (Number.isSafeInteger(node.value) && `${node.value}` === node.source)
       const value = isExact ? (node.value as string | number | boolean | null) : node.source
       if (typeof value === 'string') values += value.length >> 6
-      return { type: 'scalar', value, at }
+      return { type: 'scalar', value, numeric: !isExact, at }
     }
     const entries = new Map<string, Source>()
     const merged: Source[] = []

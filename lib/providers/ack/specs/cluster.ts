@@ -16,6 +16,7 @@ import {
   vswitchRoom,
 } from './address-plan'
 import { type ClusterSpec, clusterFields } from './cluster-fields'
+import { clusterFormats } from './formats'
 import { clusterCloudName } from './names'
 import { previewNodes } from './preview'
 import { NAME_PATTERN, regionOfZone, resourceName } from './rules'
@@ -90,6 +91,7 @@ export const clusterKind = defineKind<ClusterSpec>({
   help: 'A managed cluster with its first workers and, unless you bring your own, its whole network.',
   name: resourceName,
   schema: clusterFields.superRefine(crossRules),
+  formats: clusterFormats,
   groups: ['Cluster', 'Workers', 'Network', 'Pods and services', 'Connection Secret', 'Dedicated clusters only'],
   scopePaths: [],
   replacement: { refused: 'A cluster is never replaced. Create another, and move its workloads.' },

@@ -3,6 +3,7 @@ import { refuse } from '@/lib/core/field'
 import { defineKind, type LoadedChoices, type Preview } from '@/lib/core/kind'
 import { type Problem, warningAt } from '@/lib/core/problem'
 import { count, listWords } from '@/lib/core/words'
+import { poolFormats } from './formats'
 import { type PoolSpec, poolFields } from './pool-fields'
 import { previewNodes } from './preview'
 import { isReservedKey, resourceName } from './rules'
@@ -83,6 +84,7 @@ export const poolKind = defineKind<PoolSpec>({
   help: 'A group of like ECS machines in an ACK cluster.',
   name: resourceName,
   schema: poolFields.superRefine(crossRules),
+  formats: poolFormats,
   groups: ['Size and placement', 'Machines', 'Disks', 'Kubernetes', 'Network and login', 'Billing', 'Upgrades'],
   scopePaths: ['cluster_id'],
   clusterPath: 'cluster_id',

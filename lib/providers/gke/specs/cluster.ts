@@ -1,6 +1,7 @@
 import { defineKind, type Preview } from '@/lib/core/kind'
 import { type ClusterSpec, clusterSchema, rangesOf } from './cluster-schema'
 import { previewNodes } from './counts'
+import { clusterFormats } from './formats'
 import { GROUPS } from './groups'
 import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
 import { CLUSTER_KIND, isZone, resourceName } from './names'
@@ -30,6 +31,7 @@ export const cluster = defineKind<ClusterSpec>({
   help: 'A Standard GKE cluster, zonal or regional.',
   name: resourceName,
   schema: clusterSchema,
+  formats: clusterFormats,
   groups: [GROUPS.placement, GROUPS.upgrades, GROUPS.firstPool, GROUPS.network, GROUPS.security, LIFECYCLE],
   scopePaths: ['location', 'project'],
   replacement: { refused: 'GKE cannot change this on a cluster that exists. Create another cluster instead.' },

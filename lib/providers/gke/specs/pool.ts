@@ -2,6 +2,7 @@ import { defineKind, type LoadedChoices, type Preview, type Verb } from '@/lib/c
 import { type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
 import { boundsInWords, previewNodes, startingCount } from './counts'
+import { poolFormats } from './formats'
 import { GROUPS } from './groups'
 import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
 import { LONGEST_NAME, POOL_KIND, parseClusterPath, resourceName } from './names'
@@ -81,6 +82,7 @@ export const pool = defineKind<PoolSpec>({
   help: 'A set of identical nodes in a GKE cluster, with the same number in each of its zones.',
   name: resourceName,
   schema: poolSchema,
+  formats: poolFormats,
   groups: [
     GROUPS.size,
     GROUPS.placement,

@@ -5,6 +5,7 @@ import { defineKind, type Preview } from '@/lib/core/kind'
 import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
 import { describeSize, sizeOf } from './flavors'
+import { instancesFormats } from './formats'
 import { machineNames, networksOf } from './names'
 import { GROUPS, hostLabel, type InstancesSpec, instancesSchema } from './schema'
 import { verbs } from './verbs'
@@ -83,6 +84,7 @@ export const instances = defineKind<InstancesSpec>({
   help: 'Numbered virtual machines on one host, built from a base image and set up by cloud-init.',
   name: hostLabel,
   schema: instancesSchema,
+  formats: instancesFormats,
   groups: GROUPS,
   scopePaths: [],
   scale: { path: 'number', unit: 'VMs' },

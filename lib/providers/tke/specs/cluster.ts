@@ -4,6 +4,7 @@ import { field, refuse, text } from '@/lib/core/field'
 import type { Spec } from '@/lib/core/json'
 import { defineKind, type PlannedRange } from '@/lib/core/kind'
 import { count } from '@/lib/core/words'
+import { clusterFormats } from './formats'
 import { idOf, tags } from './values'
 
 const basics = { group: 'Cluster', effect: 'refused', filled: true } as const
@@ -199,6 +200,7 @@ export const clusterKind = defineKind<ClusterSpec>({
   help: 'A managed Kubernetes control plane. It starts with no nodes.',
   name: z.string().min(1).max(50),
   schema: fields.superRefine(checkAcrossFields),
+  formats: clusterFormats,
   groups: ['Cluster', 'Network', 'Lifecycle'],
   scopePaths: [],
   replacement: { refused: 'A cluster is never replaced. Create a new one and move the workloads.' },

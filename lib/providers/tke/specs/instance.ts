@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import { refuse, text } from '@/lib/core/field'
 import { defineKind } from '@/lib/core/kind'
+import { instanceFormats } from './formats'
 import { INSTANCE_GROUPS, type InstanceSpec, instanceFields } from './instance-fields'
 import { billingFault, bothSpellings, isFullType } from './values'
 
@@ -53,6 +54,7 @@ export const instanceKind = defineKind<InstanceSpec>({
   help: 'One machine, bought and joined to a cluster outside any node pool.',
   name: text(/^[^\s{}]([^{}\n]*[^\s{}])?$/, 'Cannot hold braces, which Tencent reads as a numbering pattern.').max(100),
   schema: instanceFields.superRefine(checkAcrossFields),
+  formats: instanceFormats,
   groups: INSTANCE_GROUPS,
   scopePaths: ['cluster_id'],
   clusterPath: 'cluster_id',

@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import { refuse, text } from '@/lib/core/field'
 import { defineKind, type LoadedChoices, MOST_PREVIEWED_NODES, type Preview } from '@/lib/core/kind'
 import { count } from '@/lib/core/words'
+import { poolFormats } from './formats'
 import { type PoolSpec, poolFields } from './pool-fields'
 
 const LONGEST_NAME = 25
@@ -44,6 +45,7 @@ export const poolKind = defineKind<PoolSpec>({
     LONGEST_NAME,
   ),
   schema: poolFields.superRefine(checkAcrossFields),
+  formats: poolFormats,
   groups: [
     'Placement',
     'Size',

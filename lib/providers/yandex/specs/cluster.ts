@@ -3,6 +3,7 @@ import { cidrFault, overlaps, parseCidr } from '@/lib/core/cidr'
 import { type FieldMeta, field, refuse, text } from '@/lib/core/field'
 import { defineKind } from '@/lib/core/kind'
 import { listWords } from '@/lib/core/words'
+import { clusterFormats } from './formats'
 import { master, masterLocations } from './master'
 import { cloudId, description, mapOf, resourceName, upperCased, workloadIdentity } from './shared-fields'
 import { latestRevision, startCluster, stopCluster } from './verbs'
@@ -151,6 +152,7 @@ export const clusterKind = defineKind<ClusterSpec>({
   help: 'A Managed Kubernetes master. Its nodes come from node groups.',
   name: resourceName,
   schema: clusterSchema,
+  formats: clusterFormats,
   groups: ['Master', 'Network', 'Security', 'Updates', 'Logging', 'Labels and metadata'],
   scopePaths: [],
   replacement: { refused: 'A cluster is never replaced. Create another, and move the workloads to it.' },

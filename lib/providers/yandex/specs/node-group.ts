@@ -3,6 +3,7 @@ import type { Effect } from '@/lib/core/field'
 import { isWithin } from '@/lib/core/json'
 import { defineKind } from '@/lib/core/kind'
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import { nodeGroupFormats } from './formats'
 import { expandFor, largestSize, slotsOf, templatedFields, zonesOf } from './future-nodes'
 import { type NodeGroupSpec, nodeGroupSchema } from './node-group-schema'
 import { platformProblems } from './platforms'
@@ -66,6 +67,7 @@ export const nodeGroupKind = defineKind<NodeGroupSpec>({
   help: 'Nodes made from one template, whose variables can give each zone its own names and reserved pool.',
   name: resourceName,
   schema: nodeGroupSchema,
+  formats: nodeGroupFormats,
   groups: [
     'Size and zones',
     'Machine',

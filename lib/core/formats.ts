@@ -1,0 +1,102 @@
+import type { Json, Spec } from './json'
+import type { Problem } from './problem'
+
+export const EXPORT_FORMATS = ['yaml', 'terraform', 'crossplane', 'kubevela', 'yc'] as const
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export const FORMAT_LABELS: Record<ExportFormat, string> = {
+  yaml: 'Nodeyard YAML',
+  terraform: 'Terraform',
+  crossplane: 'Crossplane',
+  kubevela: 'KubeVela',
+  yc: 'yc command',
+}
+
+/** How the cloud knows a resource that exists. */
+export type CloudIdentity = { name: string; id: string; clusterId: string | null }
+
+/** Where a tool's arguments differ from the spec's. A path has `*` for the items of a list. */
+export interface Dialect {
+  /** The tool writes `node_config` for `nodeConfig`. */
+  snakeCase?: boolean
+  /** The tool's names for a field. All are read, and the first is written. */
+  renamed?: Record<string, string[]>
+  /** Fields that the tool has no argument for. */
+  absent?: string[]
+  /** Fields that the tool has no argument for, but that are read where a file gives them all the same. */
+  unwritten?: string[]
+  /** Spells out what the tool assumes, where Nodeyard would assume something else. */
+  read?(spec: Spec): Spec
+  /** Turns values into the forms that the tool wants. The spec may be half filled. */
+  write?(spec: Spec): Spec
+  /** Said of every import. */
+  caution?: Problem
+}
+
+export interface TerraformMapping extends Dialect {
+  /** A resource type, or a test of whether a module call with this source and these inputs stands for the kind. */
+  type: string | ((source: string, inputs: string[]) => boolean)
+  /** The registry address of the resource's provider, or the path at which the export expects the module. */
+  source: string
+  /** The arguments that give the name. All are read, and the first is written. */
+  names: string[]
+  /** The name is optional, and the block's label stands in for it. */
+  labelIsName?: boolean
+  /** Left out where Terraform cannot import the resource. */
+  importId?(cloud: CloudIdentity): string
+  /** Arguments that Terraform cannot read back, and would replace an imported resource over. */
+  unreadable?: string[]
+  /** A state holds every attribute, set or not. This leaves out those that were only filled in. */
+  fromState?(spec: Spec): Spec
+}
+
+/** A field that Crossplane fills from another document, through `…Ref` or `…Selector` beside it. */
+export interface CrossplaneLink {
+  path: string
+  /** The first label of the API group, and the kind. */
+  target: { service: string; kind: string }
+  /** The values that a match gives, by path. */
+  fill(match: { name: string; forProvider: Spec; atProvider: Spec }): Record<string, Json | undefined>
+}
+
+export interface CrossplaneMapping extends Dialect {
+  /** All are read, and the first is written. */
+  groups: string[]
+  kind: string
+  /** Fields that stand beside `forProvider`. */
+  beside: string[]
+  links?: CrossplaneLink[]
+}
+
+export interface KubeVelaMapping extends Dialect {
+  /** The component's type. */
+  type: string
+}
+
+/** A flag without its dashes. A switch that stands alone has no value. */
+export type Flag = { name: string; value?: string }
+
+export interface CommandMapping {
+  /** The program and its subcommands, each with the spellings that are read. The first is written. */
+  words: string[][]
+  /** The flags that take no value. */
+  switches: string[]
+  flags: string[]
+  /** Adds one of `flags` to the spec. A value that it cannot take apart is set as it came, for the schema to refuse. */
+  read(spec: Spec, flag: Flag): { path: string; value: Json; warnings?: string[] }[]
+  /** Flags that say nothing about the resource, each with the reason why it is not used. */
+  unused: Record<string, string>
+  write(spec: Spec): Flag[]
+}
+
+/** How a kind is written in other tools. Every kind can be written in Nodeyard's own YAML. */
+export interface KindFormats {
+  terraform?: TerraformMapping
+  crossplane?: CrossplaneMapping
+  kubevela?: KubeVelaMapping
+  yc?: CommandMapping
+}
+
+export function formatsOf(kind: { formats?: KindFormats }): ExportFormat[] {
+  return EXPORT_FORMATS.filter((format) => format === 'yaml' || kind.formats?.[format])
+}

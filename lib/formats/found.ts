@@ -1,0 +1,64 @@
+import type { Dialect } from '@/lib/core/formats'
+import type { Json, Spec } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import type { Problem } from '@/lib/core/problem'
+import { type FileProblem, fileProblem } from './draft'
+import { LIMITS } from './limits'
+import { LimitError, type Place, ReadError, type Source } from './source'
+
+export type PlacedProblem = Problem & { at: Place; variable?: string }
+
+/** A resource that a reader came upon, still in its tool's words. */
+export interface Found {
+  kind: Kind
+  at: Place
+  /** What its file calls it, such as a Terraform address. */
+  label: string
+  name: Source | undefined
+  account?: string
+  arguments: Source | undefined
+  /** Unset for Nodeyard's own files, where an unknown argument is an error and `null` clears a field. */
+  dialect?: Dialect
+  problems: PlacedProblem[]
+  ignoreChanges?: string[]
+  delete?: boolean
+  /** A last step, on the normalised spec. */
+  refine?(spec: Spec): Spec
+}
+
+/** What the readers gather from all the files of one import. */
+export class Findings {
+  readonly resources: Found[] = []
+  readonly problems: FileProblem[] = []
+  /** What else the files hold, to say so when there is nothing to import. */
+  readonly others = new Set<string>()
+
+  add(found: Found): void {
+    if (this.resources.length === LIMITS.resources) {
+      throw new LimitError(`An import can hold ${LIMITS.resources.toLocaleString('en-US')} resources at most.`)
+    }
+    this.resources.push(found)
+  }
+
+  warn(message: string, at: Place): void {
+    this.problems.push(fileProblem('warning', message, at))
+  }
+
+  /** A fault in what `read` reads becomes a problem, and leaves the rest of the import alone. */
+  attempt<T>(read: () => T, severity: 'error' | 'warning' = 'error'): T | undefined {
+    try {
+      return read()
+    } catch (error) {
+      if (!(error instanceof ReadError)) throw error
+      this.problems.push(fileProblem(severity, error.message, error.at))
+    }
+  }
+}
+
+/** Sets a field, whatever the files say of it. */
+export type Answer = {
+  /** A draft's key or name. Unset: every draft that has such a field. */
+  resource?: string
+  path: string
+  value: Json
+}

@@ -1,0 +1,169 @@
+import { didYouMean } from '@/lib/core/words'
+import type { Place } from '../source'
+import type { Budget } from './budget'
+import { callFunction } from './functions/call'
+import { OPERATORS } from './operators'
+import type { Expression, Step } from './syntax'
+import {
+  asBoolean,
+  asInteger,
+  asList,
+  asNumber,
+  asString,
+  declared,
+  EvaluationError,
+  fail,
+  isSequence,
+  pairsOf,
+  typeName,
+  Unknown,
+  type Value,
+  type ValueMap,
+} from './value'
+
+export interface Scope {
+  budget: Budget
+  lookup(name: string, at: Place): Value
+}
+
+type Of<Type> = Extract<Expression, { type: Type }>
+
+export function withName(scope: Scope, name: string | undefined, value: Value): Scope {
+  return { budget: scope.budget, lookup: (wanted, at) => (wanted === name ? value : scope.lookup(wanted, at)) }
+}
+
+export function evaluate(expression: Expression, scope: Scope): Value {
+  try {
+    return scope.budget.step(() => compute(expression, scope))
+  } catch (error) {
+    if (error instanceof EvaluationError) error.at ??= expression.at
+    throw error
+  }
+}
+
+const isUnknown = (value: Value): value is Unknown => value instanceof Unknown
+
+/** What is computed from a resource is not that resource, and has none of its members. */
+const opaque = ({ doubt, at }: Unknown): Unknown => new Unknown(doubt, at)
+
+function compute(expression: Expression, scope: Scope): Value {
+  const run = (inner: Expression): Value => evaluate(inner, scope)
+  switch (expression.type) {
+    case 'literal':
+      return expression.value
+    case 'name':
+      return scope.lookup(expression.name, expression.at)
+    case 'template':
+      return joinText(expression.parts.map(run), scope.budget)
+    case 'joined': {
+      const list = run(expression.list)
+      return isUnknown(list) ? list : joinText(asList(list), scope.budget)
+    }
+    case 'tuple':
+      return scope.budget.admit(expression.items.map(run))
+    case 'object': {
+      const entries = expression.entries.map(([key, item]) => [run(key), run(item)] as const)
+      const unknown = entries.map(([key]) => key).find(isUnknown)
+      return unknown ?? scope.budget.admit(new Map(entries.map(([key, item]) => [asString(key), item])))
+    }
+    case 'traversal':
+      return traverse(run(expression.target), expression.steps, scope)
+    case 'call':
+      return callFunction(expression, run, scope.budget)
+    case 'unary': {
+      const operand = run(expression.operand)
+      if (isUnknown(operand)) return operand
+      return expression.operator === '!' ? !asBoolean(operand) : 0 - asNumber(operand)
+    }
+    case 'binary':
+      return operate(expression, scope)
+    case 'conditional':
+      return choose(expression, scope)
+    case 'for':
+      return loop(expression, scope)
+  }
+}
+
+function joinText(parts: Value[], budget: Budget): Value {
+  return budget.inspect(parts) ?? parts.map(asString).join('')
+}
+
+function traverse(start: Value, steps: Step[], scope: Scope): Value {
+  return steps.reduce((value: Value, step) => {
+    scope.budget.spend(1)
+    if (step.type === 'key') return member(value, evaluate(step.key, scope), step.key.at)
+    if (isUnknown(value) && !value.member) return value
+    const items = value === null ? [] : isSequence(value) ? asList(value) : [value]
+    return scope.budget.admit(items.map((item) => traverse(item, step.each, scope)))
+  }, start)
+}
+
+function member(value: Value, key: Value, at: Place): Value {
+  if (isUnknown(key)) return opaque(key)
+  if (isUnknown(value)) return value.member ? value.member(asString(key), at) : value
+  if (value instanceof Map) {
+    const name = asString(key)
+    const found = value.get(name)
+    if (found !== undefined) return found
+    return fail(`There is no key "${name.slice(0, 80)}".${value.size < 50 ? didYouMean(name, [...value.keys()]) : ''}`)
+  }
+  if (!Array.isArray(value)) return fail(`Cannot take a part of ${typeName(value)}.`)
+  const found = value[asInteger(key)]
+  return found === undefined ? fail(`There is no item ${asInteger(key)} in a list of ${value.length}.`) : found
+}
+
+function operate({ operator, left, right }: Of<'binary'>, scope: Scope): Value {
+  const decisive = operator === '&&' ? false : operator === '||' ? true : undefined
+  const a = evaluate(left, scope)
+  if (a === decisive) return a
+  const b = evaluate(right, scope)
+  if (b === decisive && isUnknown(a)) return b
+  if (operator === '==' || operator === '!=') {
+    const isLiteral = ({ type }: Expression): boolean => type === 'tuple' || type === 'object'
+    const isCollection = (value: Value): boolean => value instanceof Map || isSequence(value)
+    const differsInType =
+      (isLiteral(left) && declared.has(b as object)) ||
+      (isLiteral(right) && declared.has(a as object)) ||
+      (isCollection(a) !== isCollection(b) && !isUnknown(a) && !isUnknown(b))
+    if (differsInType) return operator === '!='
+  }
+  return scope.budget.inspect(a, b) ?? OPERATORS[operator]?.(a, b) ?? fail(`There is no operator ${operator}.`)
+}
+
+/** Only the branch that is taken is worked out, so the other cannot raise a question. */
+function choose({ condition, yes, no }: Of<'conditional'>, scope: Scope): Value {
+  const test = evaluate(condition, scope)
+  if (isUnknown(test)) return opaque(test)
+  const [taken, other] = asBoolean(test) ? [yes, no] : [no, yes]
+  const value = evaluate(taken, scope)
+  const isOtherText = other.type === 'template' || (other.type === 'literal' && typeof other.value === 'string')
+  return isOtherText && typeof value !== 'object' ? asString(value) : value
+}
+
+function loop(expression: Of<'for'>, scope: Scope): Value {
+  const collection = evaluate(expression.collection, scope)
+  if (isUnknown(collection)) return opaque(collection)
+  const items: Value[] = []
+  const entries: ValueMap = new Map()
+  const pairs = pairsOf(collection)
+  scope.budget.spend(pairs.length)
+  for (const [key, item] of pairs) {
+    const inner = withName(withName(scope, expression.keyName, key), expression.valueName, item)
+    const keep = expression.filter ? evaluate(expression.filter, inner) : true
+    if (isUnknown(keep)) return keep
+    if (!asBoolean(keep)) continue
+    const value = evaluate(expression.value, inner)
+    if (!expression.key) {
+      items.push(value)
+      continue
+    }
+    const computed = evaluate(expression.key, inner)
+    if (isUnknown(computed)) return computed
+    const name = asString(computed)
+    const earlier = entries.get(name)
+    if (earlier === undefined) entries.set(name, expression.grouped ? [value] : value)
+    else if (expression.grouped) asList(earlier).push(value)
+    else fail(`Two items give the key "${name.slice(0, 80)}".`)
+  }
+  return scope.budget.admit(expression.key ? entries : items)
+}

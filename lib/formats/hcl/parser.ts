@@ -1,0 +1,97 @@
+import { Language, type Node, Parser, type Tree } from 'web-tree-sitter'
+import { type Place, ReadError, type SourceFile } from '../source'
+import { expressionOf } from './expressions'
+import type { Block, Body, Expression } from './syntax'
+import { childrenOf, deeper, nth, ofType, placeOf, syntaxError, type Walk } from './tree'
+import { wasmPath } from './wasm'
+
+export interface HclParser {
+  file(file: SourceFile): Body
+  /** An expression that stood as text at a place in another file. */
+  expression(text: string, at: Place): Expression
+}
+
+/** The parser reports every 100 operations. Recovering from nonsense is slow, so it gets little room. */
+const MOST_REPORTS_IN_ERROR = 200
+
+let grammar: Promise<Language> | undefined
+
+/** The trees live in WebAssembly's memory, so what `use` parsed cannot be read after it returns. */
+export async function withHclParser<T>(use: (parser: HclParser) => T): Promise<T> {
+  grammar ??= Parser.init({ locateFile: () => wasmPath('runtime') }).then(() => Language.load(wasmPath('grammar')))
+  const language = await grammar
+  const parser = new Parser().setLanguage(language)
+  const trees: Tree[] = []
+
+  function parse(walk: Walk): Body {
+    const { path, text } = walk.file
+    let [reports, faultOffset] = [0, 0]
+    const tree = parser.parse(`${text}\n`, null, {
+      progressCallback: ({ hasError, currentOffset }) => {
+        if (hasError) faultOffset ||= currentOffset / 2
+        return hasError && ++reports > MOST_REPORTS_IN_ERROR
+      },
+    })
+    if (!tree) {
+      parser.reset()
+      const line = walk.line ?? text.slice(0, faultOffset).split('\n').length
+      throw new ReadError('This is not valid Terraform from about here.', { file: path, line })
+    }
+    trees.push(tree)
+    const nodes = childrenOf(tree.rootNode)
+    if (tree.rootNode.isError || nodes.some(({ type }) => type !== 'body')) throw syntaxError(tree.rootNode, walk)
+    return bodyOf(nodes.flatMap(childrenOf), walk)
+  }
+
+  try {
+    return use({
+      file: (file) => parse({ file, depth: 0 }),
+      expression(text, { file, line }) {
+        const { attributes, blocks } = parse({ file: { path: file, text: `value = ${text}` }, depth: 0, line })
+        const only = attributes.size + blocks.length === 1 && attributes.get('value')
+        if (!only) throw new ReadError('This is not one Terraform expression.', { file, line })
+        return only.value
+      },
+    })
+  } finally {
+    for (const tree of trees) tree.delete()
+    parser.delete()
+  }
+}
+
+/** A fault in a block is left for whoever reads that block, unless it may have swallowed the blocks below. */
+const SWALLOWED_BLOCK = /\n\s*((resource|module|variable|output)\s+"|locals\s*\{)/
+
+function bodyOf(nodes: Node[], walk: Walk): Body {
+  const body: Body = { attributes: new Map(), blocks: [] }
+  for (const node of nodes) {
+    if (node.hasError && (node.type !== 'block' || SWALLOWED_BLOCK.test(node.text))) throw syntaxError(node, walk)
+    if (node.type === 'block') {
+      body.blocks.push(blockOf(node, walk))
+      continue
+    }
+    const parts = childrenOf(node)
+    const [name, at] = [nth(parts, 0).text, placeOf(node, walk)]
+    const earlier = body.attributes.get(name)
+    if (earlier) throw new ReadError(`"${name}" is also set on line ${earlier.at.line}.`, at)
+    body.attributes.set(name, { at, value: expressionOf(nth(parts, -1), walk) })
+  }
+  return body
+}
+
+function blockOf(node: Node, walk: Walk): Block {
+  const parts = childrenOf(node)
+  const words = parts.filter(({ type }) => type === 'identifier' || type === 'string_lit')
+  const [type = '', ...labels] = words.map((word) => word.text.replace(/^"|"$/g, ''))
+  let body: Body | undefined
+  return {
+    type,
+    labels,
+    at: placeOf(node, walk),
+    body() {
+      if (node.hasError) throw syntaxError(node, walk)
+      body ??= bodyOf(ofType(parts, 'body').flatMap(childrenOf), deeper(node, walk))
+      return body
+    },
+  }
+}

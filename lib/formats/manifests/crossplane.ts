@@ -1,0 +1,70 @@
+import type { CrossplaneMapping } from '@/lib/core/formats'
+import { joinPath } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import { type Shape, shapeOf } from '@/lib/core/shape'
+import { didYouMean } from '@/lib/core/words'
+import type { Findings, PlacedProblem } from '../found'
+import { blockAt, entriesAt, objectOf, ReadError, type Source, sourceAt, textAt } from '../source'
+import { externalName, resolveLinks } from './references'
+
+const READ_KEYS = ['forProvider', 'initProvider', 'providerConfigRef', 'providerRef']
+
+/** One managed resource. `siblings` are all the Kubernetes documents of the import. */
+export function readManaged(
+  document: Source,
+  { kind, mapping }: { kind: Kind; mapping: CrossplaneMapping },
+  siblings: Source[],
+  findings: Findings,
+): void {
+  const forProvider = blockAt(document, 'spec', 'forProvider')
+  if (forProvider?.type !== 'object') {
+    const message = `This ${mapping.kind} has nothing under "spec.forProvider". Has it lost its indentation?`
+    throw new ReadError(message, (forProvider ?? sourceAt(document, 'spec') ?? document).at)
+  }
+  const problems: PlacedProblem[] = []
+  const known = [...READ_KEYS, ...mapping.beside]
+  const strays = [
+    ...entriesAt(document).filter(([key]) => !['apiVersion', 'kind', 'metadata', 'spec', 'status'].includes(key)),
+    ...entriesAt(document, 'spec').filter(([key]) => !known.includes(key)),
+  ]
+  const shape = shapeOf(kind.schema)
+  for (const [key, { at }] of strays) {
+    // Taking a field that has slipped out of its block for unset would build something else than was meant.
+    const isMisplaced = shape.fields.some((field) => field.key === key)
+    const message = isMisplaced
+      ? `"${key}" is at the wrong level. Check its indentation.`
+      : `"${key}" is not imported: it concerns Crossplane alone.${didYouMean(key, known)}`
+    problems.push({ severity: isMisplaced ? 'error' : 'warning', path: '', message, at })
+  }
+
+  const ignoreChanges: string[] = []
+  const initial = blockAt(document, 'spec', 'initProvider')
+  const merged = initial ? underlay(shape, forProvider, initial, '', ignoreChanges) : forProvider
+  const beside = entriesAt(document, 'spec').filter(([key]) => mapping.beside.includes(key))
+  const written = objectOf([...entriesAt(merged), ...beside], forProvider.at)
+  findings.add({
+    kind,
+    at: document.at,
+    label: textAt(document, 'metadata', 'name') ?? mapping.kind,
+    name: externalName(document),
+    account: textAt(document, 'spec', 'providerConfigRef', 'name') ?? textAt(document, 'spec', 'providerRef', 'name'),
+    arguments: resolveLinks(written, document, mapping, siblings),
+    dialect: mapping,
+    ignoreChanges,
+    problems,
+  })
+}
+
+/** `initProvider` gives what `forProvider` leaves out, and only when the resource is created. */
+function underlay(shape: Shape, main: Source | undefined, initial: Source, path: string, added: string[]): Source {
+  if (shape.type !== 'block') {
+    if (!main) added.push(path)
+    return main ?? initial
+  }
+  const entries = new Map(entriesAt(blockAt(main)))
+  for (const [key, value] of entriesAt(blockAt(initial))) {
+    const field = shape.fields.find((known) => known.key === key)
+    entries.set(key, field ? underlay(field, entries.get(key), value, joinPath(path, key), added) : value)
+  }
+  return objectOf(entries, (main ?? initial).at)
+}

@@ -1,0 +1,71 @@
+import { posix } from 'node:path'
+import type { Attribute, Block, Body } from '../hcl/syntax'
+import type { SourceFile } from '../source'
+
+/** The blocks of all the Terraform files in one folder. */
+export class Module {
+  readonly blocks: Block[] = []
+  readonly #byAddress = new Map<string, Block>()
+  #locals: Map<string, Attribute> | undefined
+
+  constructor(readonly folder: string) {}
+
+  add(block: Block, isOverride: boolean): void {
+    const address = [block.type, ...block.labels].join('.')
+    const original = this.#byAddress.get(address)
+    if (isOverride && original && block.type !== 'locals') {
+      const base = original.body
+      original.body = () => overridden(base(), block.body())
+      return
+    }
+    this.blocks.push(block)
+    this.#byAddress.set(address, block)
+  }
+
+  find(type: string, ...labels: string[]): Block | undefined {
+    return this.#byAddress.get([type, ...labels].join('.'))
+  }
+
+  local(name: string): Attribute | undefined {
+    this.#locals ??= new Map(
+      this.blocks.flatMap((block) => (block.type === 'locals' ? [...block.body().attributes] : [])),
+    )
+    return this.#locals.get(name)
+  }
+}
+
+function overridden(base: Body, override: Body): Body {
+  const typeOf = ({ type, labels }: Block): string => (type === 'dynamic' ? (labels[0] ?? '') : type)
+  const replaced = new Set(override.blocks.map(typeOf))
+  return {
+    attributes: new Map([...base.attributes, ...override.attributes]),
+    blocks: [...base.blocks.filter((block) => !replaced.has(typeOf(block))), ...override.blocks],
+  }
+}
+
+export const folderOf = ({ path }: SourceFile): string => posix.normalize(posix.dirname(path))
+
+const isOverride = ({ path }: SourceFile): boolean => /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(path)
+
+export function gatherModules(files: { file: SourceFile; body: Body }[]): Map<string, Module> {
+  const modules = new Map<string, Module>()
+  for (const { file, body } of files.toSorted((a, b) => Number(isOverride(a.file)) - Number(isOverride(b.file)))) {
+    const module = modules.get(folderOf(file)) ?? new Module(folderOf(file))
+    modules.set(module.folder, module)
+    for (const block of body.blocks) module.add(block, isOverride(file))
+  }
+  return modules
+}
+
+export function sourceOfCall(call: Block): string {
+  const source = call.body().attributes.get('source')?.value
+  return source?.type === 'literal' ? String(source.value) : ''
+}
+
+/** The module that a call names, when it is among the files. */
+export function calledBy(call: Block, caller: Module, modules: Map<string, Module>): Module | undefined {
+  const source = sourceOfCall(call)
+  return /^\.\.?(\/|$)/.test(source)
+    ? modules.get(posix.join(caller.folder, source).replace(/(?<=.)\/$/, ''))
+    : undefined
+}

@@ -1,0 +1,86 @@
+import { isObject, type Json } from '@/lib/core/json'
+import { didYouMean } from '@/lib/core/words'
+
+/** How one kind of `yc` value is read and written. What cannot be read comes back as it is, for the schema to refuse. */
+export interface Codec {
+  read(text: string, present: Json | undefined): Json
+  /** `undefined` when the command cannot say it. */
+  write(value: Json): string | undefined
+}
+
+const UNITS = 'kmgt'
+
+/** Commas part the items, and `yc` documents no way to escape one. */
+export const isListable = (item: Json | undefined): boolean => !/[,"\n\r]/.test(String(item))
+
+export const plain: Codec = { read: (text) => text, write: String }
+
+/** The command has hyphens where the API has underscores. */
+export const word: Codec = {
+  read: (text) => text.replaceAll('-', '_'),
+  write: (value) => `${value}`.replaceAll('_', '-'),
+}
+
+/** A bare number is gigabytes, and all units are binary. */
+export const size: Codec = {
+  read(text) {
+    const [, amount, unit = 'g'] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?)?$/i.exec(text) ?? []
+    return amount === undefined ? text : Number(amount) * 1024 ** (UNITS.indexOf(unit.toLowerCase()) - 2)
+  },
+  write: (value) => (Number.isInteger(value) ? `${value}GB` : `${Number(value) * 1024}MB`),
+}
+
+export const list: Codec = {
+  read: (text, present) => [...(Array.isArray(present) ? present : []), ...text.split(',').filter(Boolean)],
+  write: (value) => (Array.isArray(value) && value.every(isListable) ? value.join(',') : undefined),
+}
+
+const pairOf = (item: string): [string, string] | undefined => {
+  const equals = item.indexOf('=')
+  return equals > 0 ? [item.slice(0, equals).trim(), item.slice(equals + 1)] : undefined
+}
+
+export const pairs: Codec = {
+  read(text, present) {
+    const entries = text.split(',').filter(Boolean).map(pairOf)
+    if (typeof present === 'string') return present
+    if (!entries.every((entry) => entry !== undefined)) return text
+    return { ...(isObject(present) ? present : {}), ...Object.fromEntries(entries) }
+  },
+  write(value) {
+    const entries = Object.entries(isObject(value) ? value : {})
+    const isSayable = entries.every(([key, item]) => isListable(item) && /^[^=,"\s]+$/.test(key))
+    return isSayable ? entries.map(([key, item]) => `${key}=${item}`).join(',') : undefined
+  },
+}
+
+export interface Properties {
+  /** Every value that was given for each known name. A `[a,b]` counts as two. */
+  values: Record<string, string[] | undefined>
+  warnings: string[]
+}
+
+/** `zone=a,subnets=[b,c]`, split at the commas outside brackets. */
+export function propertiesOf(text: string, known: string[]): Properties | undefined {
+  const properties: Properties = { values: {}, warnings: [] }
+  for (const item of text.match(/(?:\[[^[\]]*\]|[^,])+/g) ?? []) {
+    const [name, value] = pairOf(item) ?? []
+    if (name === undefined || value === undefined) return undefined
+    const items = value
+      .replace(/^\[(.*)\]$/s, '$1')
+      .split(',')
+      .map((part) => part.trim())
+      .filter(Boolean)
+    if (known.includes(name)) properties.values[name] = (properties.values[name] ?? []).concat(items)
+    else
+      properties.warnings.push(
+        `has no property "${name.slice(0, 80)}", so it is not imported.${didYouMean(name, known)}`,
+      )
+  }
+  return properties
+}
+
+export function writeProperties(properties: Record<string, Json | undefined>): string {
+  const given = Object.entries(properties).filter(([, value]) => value !== undefined)
+  return given.map(([name, value]) => `${name}=${Array.isArray(value) ? `[${value}]` : value}`).join(',')
+}
