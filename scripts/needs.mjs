@@ -21,6 +21,11 @@ export function findPostgres() {
 
 export const findChromium = () => process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
 
+const LIBVIRT_PROGRAMS =
+  'apt-get libvirtd virsh qemu-system-x86_64 qemu-img dnsmasq iptables ip syslinux mcopy mkfs.vfat sshd ssh openssl'.split(
+    ' ',
+  )
+
 /**
  * What the suites need beyond Node. `npm test` installs what is missing where it can, and otherwise names the suites
  * that it skips. A suite asks with `has(name)` from test/needs.ts.
@@ -34,5 +39,31 @@ export const NEEDS = {
     isMet: findChromium,
     debian: ['chromium'],
     hint: 'or set CHROMIUM to the path of a Chrome or Chromium',
+  },
+  libvirt: {
+    suites: 'tests on a real libvirtd',
+    isMet: () =>
+      process.getuid?.() === 0 && process.arch === 'x64' && LIBVIRT_PROGRAMS.every((name) => findProgram(name)),
+    debian: [
+      'libvirt-daemon-system',
+      'libvirt-clients',
+      'qemu-system-x86',
+      'qemu-utils',
+      'dnsmasq-base',
+      'iptables',
+      'iproute2',
+      'syslinux',
+      'mtools',
+      'dosfstools',
+      'openssh-server',
+      'openssh-client',
+      'openssl',
+    ],
+    hint: 'and run as root on x86-64 Debian, as the tests make namespaces of their own',
+  },
+  ansible: {
+    suites: 'tests of the Ansible inventory',
+    isMet: () => findProgram('ansible-inventory'),
+    debian: ['ansible-core'],
   },
 }

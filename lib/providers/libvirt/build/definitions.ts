@@ -1,0 +1,64 @@
+import type { Hypervisor } from '../host/capacity'
+import { AGENT_CHANNEL } from '../host/domains'
+import { buildXml } from '../host/xml'
+import type { DiskIdentity } from '../model/disks'
+import { encodeRecord, type MachineRecord, RECORD_NAMESPACE } from '../model/record'
+import { sizeOf } from '../specs/flavors'
+
+export const RECORD_PREFIX = 'nodeyard'
+
+export const recordXml = (record: MachineRecord): string => buildXml({ nodeyard: encodeRecord(record) })
+
+/** A VM without disks or interfaces. Defining it first claims the name, so that no volume is ever without an owner. */
+export function bareDomainXml(name: string, record: MachineRecord, hypervisor: Hypervisor): string {
+  const { vcpu, memory } = sizeOf(record.spec)
+  const held = { [`@xmlns:${RECORD_PREFIX}`]: RECORD_NAMESPACE, '#text': encodeRecord(record) }
+  return buildXml({
+    domain: {
+      '@type': hypervisor,
+      name,
+      uuid: record.uuid,
+      metadata: { [`${RECORD_PREFIX}:nodeyard`]: held },
+      memory: { '@unit': 'MiB', '#text': memory },
+      vcpu,
+      os: { type: { '@arch': 'x86_64', '@machine': 'pc', '#text': 'hvm' } },
+      features: { acpi: '', apic: '' },
+      cpu: hypervisor === 'kvm' ? { '@mode': 'host-model' } : undefined,
+      devices: {
+        controller: { '@type': 'usb', '@model': 'none' },
+        serial: { '@type': 'pty' },
+        channel: { '@type': 'unix', target: { '@type': 'virtio', '@name': AGENT_CHANNEL } },
+        // The boot loaders of some cloud images hang without a display adapter.
+        video: { model: { '@type': 'vga' } },
+        rng: { '@model': 'virtio', backend: { '@model': 'random', '#text': '/dev/urandom' } },
+      },
+    },
+  })
+}
+
+/** Given by path, as AppArmor's helper cannot follow a pool and volume name. */
+export function diskXml({ role, name }: DiskIdentity, path: string, target: string): string {
+  return buildXml({
+    disk: {
+      '@type': 'file',
+      '@device': 'disk',
+      driver: { '@name': 'qemu', '@type': role === 'seed' ? 'raw' : 'qcow2' },
+      source: { '@file': path },
+      target: { '@dev': target, '@bus': 'virtio' },
+      serial: role === 'disk' || role === 'volume' ? name : undefined,
+      readonly: role === 'seed' ? '' : undefined,
+    },
+  })
+}
+
+export function nicXml(network: string, mac: string): string {
+  return buildXml({
+    interface: {
+      '@type': 'network',
+      source: { '@network': network },
+      mac: { '@address': mac },
+      model: { '@type': 'virtio' },
+      rom: { '@enabled': 'no' },
+    },
+  })
+}

@@ -1,0 +1,45 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { JsonObject } from '@/lib/core/json'
+import type { Choice } from '@/lib/core/kind'
+import { readNetworks } from './host/networks'
+import { describeBytes, type Pool, readStorage } from './host/storage'
+import { surveyHost } from './host/survey'
+import { baseImages } from './images/list'
+import { describeSize, FLAVORS } from './specs/flavors'
+import type { Virsh } from './virsh/client'
+
+function poolChoice({ name, active, holdsFiles, available }: Pool): Choice {
+  if (!active) return { value: name, unavailable: 'Not started' }
+  return {
+    value: name,
+    detail: `${describeBytes(available)} free`,
+    unavailable: holdsFiles ? undefined : 'Cannot hold qcow2 files',
+  }
+}
+
+export async function catalog(virsh: Virsh, name: string, given: JsonObject): Promise<Choice[]> {
+  switch (name) {
+    case 'flavors':
+      return Object.entries(FLAVORS).map(([value, size]) => ({
+        value,
+        detail: `${describeSize(size)}, ${size.disk_gb} GiB disk`,
+      }))
+    case 'pools':
+      return (await readStorage(virsh)).pools.map(poolChoice)
+    case 'networks':
+      return (await readNetworks(virsh)).map((network) => ({
+        value: network.name,
+        detail: [network.range, network.servesDhcp ? 'DHCP' : 'no DHCP from libvirt'].filter(Boolean).join(', '),
+        unavailable: network.active ? undefined : 'Not started',
+      }))
+    case 'images':
+      return baseImages(await surveyHost(virsh, { rescan: true }), String(given.images_pool || 'default')).map(
+        (image) => ({
+          value: image.name,
+          detail: `${image.format}, ${describeBytes(image.capacity)}`,
+        }),
+      )
+    default:
+      throw new CloudError('invalid', `libvirt has no catalog named ${name}.`)
+  }
+}

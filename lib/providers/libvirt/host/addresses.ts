@@ -1,0 +1,51 @@
+import ipaddr from 'ipaddr.js'
+import { rowsOf, type Virsh } from '../virsh/client'
+import type { Domain, Nic } from './domains'
+import type { Lease, Network } from './networks'
+
+export type Address = { address: string; mac: string; source: 'lease' | 'agent' | 'arp' }
+
+const ADDRESS_ROW = / ([0-9a-f:]{17}) +ipv[46] +([^\s/]+)\S*$/
+const UNREACHABLE = ['loopback', 'linkLocal', 'unspecified', 'multicast', 'broadcast']
+
+const isUsable = (address: string): boolean =>
+  ipaddr.isValid(address) && !UNREACHABLE.includes(ipaddr.parse(address).range())
+
+export const isPublic = (address: string): boolean => ipaddr.parse(address).range() === 'unicast'
+
+/** A rebuilt guest may leave an older lease under the same MAC, so only the latest of each family counts. */
+export function leasesOf(nic: Nic, networks: Network[]): Lease[] {
+  const leases = networks.find(({ name }) => nic.type === 'network' && name === nic.network)?.leases ?? []
+  const own = leases.filter(({ mac }) => mac === nic.mac).sort((a, b) => b.expires.localeCompare(a.expires))
+  return [false, true].flatMap((v6) => own.find(({ address }) => address.includes(':') === v6) ?? [])
+}
+
+/** For each interface, what the first source that knows anything says: lease, guest agent, then the host's ARP table. */
+export async function readAddresses(
+  virsh: Pick<Virsh, 'askGuest'>,
+  domain: Domain,
+  networks: Network[],
+): Promise<Address[]> {
+  // A lease outlives the machine that held it.
+  if (!domain.active) return []
+  const leased = domain.nics.map((nic) =>
+    leasesOf(nic, networks).map(({ address, mac }): Address => ({ address, mac, source: 'lease' })),
+  )
+  if (leased.every((addresses) => addresses.length > 0)) return leased.flat()
+
+  const ask = async (source: 'agent' | 'arp'): Promise<Address[]> => {
+    // A source that fails is one that does not know.
+    const output = await virsh
+      .askGuest('domifaddr', '--domain', domain.uuid, '--source', source, '--full')
+      .catch(() => '')
+    return rowsOf(output).flatMap((row) => {
+      const [, mac, address] = ADDRESS_ROW.exec(row) ?? []
+      return mac && address && isUsable(address) ? { address, mac, source } : []
+    })
+  }
+  const asked = await Promise.all([domain.agentConnected && domain.state === 'running' ? ask('agent') : [], ask('arp')])
+  return domain.nics.flatMap(({ mac }, position) => {
+    const sources = [leased[position] ?? [], ...asked.map((found) => found.filter((address) => address.mac === mac))]
+    return sources.find((found) => found.length > 0) ?? []
+  })
+}

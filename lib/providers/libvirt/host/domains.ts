@@ -1,0 +1,152 @@
+import { orNull } from '@/lib/core/cloud-error'
+import { decodeRecord, type MachineRecord } from '../model/record'
+import { rowsOf, type Virsh } from '../virsh/client'
+import { type Amount, parseXml } from './xml'
+
+export interface Attachment {
+  target: string
+  /** A path on the host, or a network disk's name. `null` for a disk that is given by pool and volume. */
+  path: string | null
+  volume: { pool: string; name: string } | null
+  /** False for a CD-ROM or floppy. */
+  isDisk: boolean
+  format: string | null
+  /** The images under it. libvirt shows them only while the domain runs. */
+  backing: string[]
+}
+
+export interface Nic {
+  mac: string
+  /** A libvirt network, or else the host's bridge or device. */
+  network: string
+  /** `network` for a libvirt network. */
+  type: string
+}
+
+export interface Domain {
+  uuid: string
+  name: string
+  /** In virsh's words: "running", "shut off". */
+  state: string
+  stateReason: string
+  active: boolean
+  /** A transient domain vanishes when it stops. */
+  persistent: boolean
+  /** As configured for its next start. */
+  vcpu: number
+  memory: number
+  /** False when it starts with less than its most, as a resize that broke off leaves it. */
+  hasAllMemory: boolean
+  disks: Attachment[]
+  nics: Nic[]
+  agentConnected: boolean
+  record: MachineRecord | null
+}
+
+interface Layer {
+  source?: Record<string, string | undefined>
+  backingStore?: Layer
+}
+
+interface DomainXml {
+  '@id'?: string
+  name: string
+  uuid: string
+  metadata?: { nodeyard?: string }
+  memory: Amount
+  currentMemory: Amount
+  vcpu: Amount & { '@current'?: string }
+  devices?: {
+    disk?: (Layer & { '@device'?: string; driver?: { '@type'?: string }; target: { '@dev': string } })[]
+    interface?: { mac?: { '@address': string }; '@type': string; source?: Record<string, string | undefined> }[]
+    channel?: { target?: { '@name'?: string; '@state'?: string } }[]
+  }
+}
+
+export const AGENT_CHANNEL = 'org.qemu.guest_agent.0'
+
+export async function readDomains(virsh: Virsh): Promise<Domain[]> {
+  const [all, transient, active] = await Promise.all([
+    listUuids(virsh, '--all'),
+    listUuids(virsh, '--transient'),
+    listUuids(virsh),
+  ])
+  const found = await Promise.all(
+    all.map((uuid) => orNull(describe(virsh, uuid, !transient.includes(uuid), active.includes(uuid)))),
+  )
+  return found.filter((domain) => domain !== null)
+}
+
+/** `id` is a UUID, or a name that starts with a letter: virsh takes a number for a running domain's id. */
+export async function readDomain(virsh: Virsh, id: string): Promise<Domain | null> {
+  const [domain, transient] = await Promise.all([
+    orNull(describe(virsh, id, true, true)),
+    listUuids(virsh, '--transient'),
+  ])
+  return domain && { ...domain, persistent: !transient.includes(domain.uuid) }
+}
+
+async function listUuids(virsh: Virsh, ...filter: string[]): Promise<string[]> {
+  return rowsOf(await virsh.read('list', '--uuid', ...filter))
+}
+
+async function describe(virsh: Virsh, id: string, persistent: boolean, mayRun: boolean): Promise<Domain> {
+  const dump = async (...flags: string[]): Promise<DomainXml> =>
+    parseXml<{ domain: DomainXml }>(await virsh.read('dumpxml', '--domain', id, ...flags)).domain
+  const [stored, running, status] = await Promise.all([
+    dump('--inactive'),
+    mayRun ? dump() : undefined,
+    virsh.read('domstate', '--domain', id, '--reason'),
+  ])
+  const live = running ?? stored
+  const [, state = status.trim(), stateReason = ''] = /^(.+?) \((.*)\)/.exec(status.trim()) ?? []
+  const liveDisks = attachmentsOf(live)
+  const isLive = (disk: Attachment): boolean =>
+    liveDisks.some(({ target, path }) => target === disk.target && path === disk.path)
+  return {
+    uuid: stored.uuid,
+    name: stored.name,
+    state,
+    stateReason,
+    active: state !== 'shut off',
+    persistent,
+    vcpu: Number(stored.vcpu['@current'] ?? stored.vcpu['#text']),
+    memory: Math.round(Number(stored.memory['#text']) / 1024),
+    hasAllMemory: stored.memory['#text'] === stored.currentMemory['#text'],
+    disks: [...liveDisks, ...attachmentsOf(stored).filter((disk) => !isLive(disk))],
+    nics: nicsOf(live),
+    agentConnected: (live.devices?.channel ?? []).some(
+      ({ target }) => target?.['@name'] === AGENT_CHANNEL && target['@state'] === 'connected',
+    ),
+    record: decodeRecord(stored.metadata?.nodeyard, stored.uuid),
+  }
+}
+
+const pathOf = ({ source }: Layer): string | null => source?.['@file'] ?? source?.['@dev'] ?? source?.['@name'] ?? null
+
+function backingOf({ backingStore }: Layer): string[] {
+  const path = backingStore && pathOf(backingStore)
+  return backingStore && path ? [path, ...backingOf(backingStore)] : []
+}
+
+function attachmentsOf(domain: DomainXml): Attachment[] {
+  return (domain.devices?.disk ?? []).map((disk) => {
+    const [pool, name] = [disk.source?.['@pool'], disk.source?.['@volume']]
+    return {
+      target: disk.target['@dev'],
+      path: pathOf(disk),
+      volume: pool && name ? { pool, name } : null,
+      isDisk: disk['@device'] !== 'cdrom' && disk['@device'] !== 'floppy',
+      format: disk.driver?.['@type'] ?? null,
+      backing: backingOf(disk),
+    }
+  })
+}
+
+function nicsOf(domain: DomainXml): Nic[] {
+  return (domain.devices?.interface ?? []).map(({ mac, source, '@type': type }) => ({
+    mac: mac?.['@address'] ?? '',
+    network: source?.['@network'] ?? source?.['@bridge'] ?? source?.['@dev'] ?? type,
+    type: source?.['@network'] === undefined ? type : 'network',
+  }))
+}

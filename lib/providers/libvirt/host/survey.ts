@@ -1,0 +1,47 @@
+import type { Virsh } from '../virsh/client'
+import { type Address, readAddresses } from './addresses'
+import { type Capacity, readCapacity } from './capacity'
+import { type Attachment, type Domain, readDomains } from './domains'
+import { type Network, readNetworks } from './networks'
+import { findVolume, readStorage, type Storage } from './storage'
+
+export interface Host extends Storage {
+  domains: Domain[]
+  networks: Network[]
+  capacity: Capacity
+  /** By domain UUID. Empty unless they were asked for. */
+  addresses: Map<string, Address[]>
+}
+
+/** Reads the whole host. Its reads go out in three rounds, plus one for guests that have no lease. */
+export async function surveyHost(virsh: Virsh, wants: { addresses?: boolean; rescan?: boolean } = {}): Promise<Host> {
+  const machines = Promise.all([readDomains(virsh), readNetworks(virsh)]).then(async ([domains, networks]) => {
+    const asked = wants.addresses ? domains : []
+    const addresses = asked.map(async (domain) => [domain.uuid, await readAddresses(virsh, domain, networks)] as const)
+    return { domains, networks, addresses: new Map(await Promise.all(addresses)) }
+  })
+  const [rest, storage, capacity] = await Promise.all([machines, readStorage(virsh, wants.rescan), readCapacity(virsh)])
+  return { ...rest, ...storage, capacity }
+}
+
+export function pathOfAttachment(storage: Storage, { path, volume }: Attachment): string | null {
+  return path ?? (volume && (findVolume(storage, volume.pool, volume.name)?.path ?? `${volume.pool}/${volume.name}`))
+}
+
+/** The names of the domains that need a file, and of the volumes layered over it that no such domain accounts for. */
+export function usersOf(host: Host, path: string, except?: Domain): string[] {
+  const layers = new Set<string>()
+  for (const volume of host.volumes.values()) if (volume.backingPath === path) layers.add(volume.path)
+  const unattached = new Set(layers)
+  const domains = host.domains.filter((domain) =>
+    domain.disks.some((disk) => {
+      const attached = pathOfAttachment(host, disk) ?? ''
+      unattached.delete(attached)
+      return layers.has(attached) || disk.backing.includes(path) || (attached === path && domain.uuid !== except?.uuid)
+    }),
+  )
+  return [
+    ...domains.map(({ name }) => name),
+    ...Array.from(unattached, (layer) => host.volumes.get(layer)?.name ?? layer),
+  ]
+}

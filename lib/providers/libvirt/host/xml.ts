@@ -1,0 +1,30 @@
+import { XMLBuilder, XMLParser } from 'fast-xml-parser'
+
+const REPEATED = new Set(['disk', 'interface', 'channel', 'guest', 'ip'])
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: '@',
+  removeNSPrefix: true,
+  parseTagValue: false,
+  isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && REPEATED.has(name),
+})
+
+const builder = new XMLBuilder({
+  ignoreAttributes: false,
+  attributeNamePrefix: '@',
+  suppressEmptyNode: true,
+  suppressBooleanAttributes: false,
+})
+
+/** An element with a unit or other attribute beside its text. */
+export type Amount = { '#text': string }
+
+export function parseXml<Document>(xml: string): Document {
+  return parser.parse(xml)
+}
+
+/** Escapes every value. Keys that start with `@` are attributes. */
+export function buildXml(document: object): string {
+  return builder.build(document)
+}

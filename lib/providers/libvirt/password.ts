@@ -1,0 +1,25 @@
+import { encrypt } from 'unixcrypt'
+import type { Resolution, ResolveRequest } from '@/lib/core/driver'
+import { errorAt } from '@/lib/core/problem'
+import { readDomains } from './host/domains'
+import { isStoredSecret } from './specs/login'
+import type { Virsh } from './virsh/client'
+
+const SHA512_SALT = /^\$6\$[./0-9A-Za-z]{1,16}$/
+
+/** Swaps a password for its hash, before anything is stored. */
+export async function hashPassword(virsh: Virsh, { ref, spec: given, before }: ResolveRequest): Promise<Resolution> {
+  const { password, ...spec } = given
+  if (typeof password !== 'string' || isStoredSecret(password)) return { spec }
+  if (typeof spec.password_hash === 'string' && !isStoredSecret(spec.password_hash)) {
+    return { spec, problems: [errorAt('password', 'Give either password or password_hash, not both.')] }
+  }
+  // The salt of the VMs that exist is used again: a new one would make the same password a change, and rebuild them.
+  const domains = before ? await readDomains(virsh) : []
+  const records = domains.flatMap(({ record }) => (record?.groupId === ref.cloudId ? record : []))
+  const salt = records.toSorted((a, b) => b.index - a.index)[0]?.passwordSalt
+  return {
+    spec: { ...spec, password_hash: encrypt(password, salt && SHA512_SALT.test(salt) ? salt : undefined) },
+    notes: ["Only the password's SHA-512 crypt hash is kept."],
+  }
+}

@@ -1,0 +1,59 @@
+import { count } from '@/lib/core/words'
+import { wantedDisks } from '../build/layout'
+import type { Hypervisor } from '../host/capacity'
+import { machineSpecOf } from '../model/record'
+import { describeSize, sizeOf } from '../specs/flavors'
+import { machineNames } from '../specs/names'
+import type { InstancesSpec } from '../specs/schema'
+import { plannedStep } from '../steps'
+import { checkSize } from './capacity'
+import { checkDisk, checkIdentity, checkImage } from './checks'
+import type { Draft } from './draft'
+import { starting, waiting } from './power'
+
+/** Stands for a build that has not begun. No file has it in its name. */
+export const FUTURE_BUILD = 'future'
+
+export interface Addition {
+  group: string
+  indexes: number[]
+  incarnation?: string
+  hypervisor: Hypervisor | undefined
+}
+
+export function planAddition(
+  draft: Draft,
+  after: InstancesSpec,
+  { group, indexes, incarnation, hypervisor }: Addition,
+): void {
+  if (indexes.length === 0) return
+  if (!hypervisor) {
+    draft.refuse('', 'This host cannot run x86-64 guests. Install QEMU for x86 there, such as qemu-system-x86.')
+    return
+  }
+  const spec = machineSpecOf(after)
+  const size = sizeOf(spec)
+  checkImage(draft, spec)
+  checkSize(draft, spec)
+  const names: string[] = []
+  for (const index of indexes) {
+    const { name } = machineNames(group, spec, index)
+    names.push(name)
+    draft.say(
+      'info',
+      `Creates ${count(indexes.length, 'VM')} of ${describeSize(size)} and a ${size.disk_gb} GiB root disk: %s.`,
+      name,
+    )
+    checkIdentity(draft, group, index, spec)
+    for (const disk of wantedDisks(draft.host, { group, index, spec, build: FUTURE_BUILD, builtAt: 0 }))
+      checkDisk(draft, disk, spec)
+    const input = { group, index, spec, incarnation, hypervisor, passwordHash: after.password_hash }
+    draft.steps.push(plannedStep('create', `Create ${name}`, input), starting({ name }))
+    draft.demand.vcpu += size.vcpu
+    draft.demand.memory += size.memory
+  }
+  // They boot side by side.
+  if (after.wait_for_lease) draft.steps.push(...names.map((name) => waiting({ name })))
+  if (hypervisor !== 'kvm')
+    draft.say('warning', 'This host offers no KVM, so the VMs run in software emulation, which is slow.')
+}

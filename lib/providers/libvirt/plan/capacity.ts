@@ -1,0 +1,52 @@
+import { describeBytes } from '../host/storage'
+import { promisedCpus } from '../model/observe'
+import type { MachineSpec } from '../model/record'
+import { describeMemory, sizeOf } from '../specs/flavors'
+import type { Draft } from './draft'
+
+/** A VM larger than the whole host is a mistake, whatever else runs there. */
+export function checkSize(draft: Draft, spec: MachineSpec): void {
+  const { vcpu, memory } = sizeOf(spec)
+  const { cpus, memory: total } = draft.host.capacity
+  if (vcpu > cpus)
+    draft.refuse(spec.vcpu ? 'vcpu' : 'flavor', `A VM of ${vcpu} vCPU is more than the host's ${cpus} CPUs.`)
+  if (memory > total) {
+    draft.refuse(
+      spec.memory ? 'memory' : 'flavor',
+      `A VM of ${describeMemory(memory)} is more than the host's ${describeMemory(total)}.`,
+    )
+  }
+}
+
+/** Guests take memory and storage only as they use them, so promising more than is free is allowed, if confirmed. */
+export function checkCapacity(draft: Draft): void {
+  const { host, demand } = draft
+  const shortages: string[] = []
+  const weigh = (needed: number, free: number, sentence: string): void => {
+    if (needed <= 0) return
+    if (needed > free) shortages.push(sentence)
+    draft.say(needed > free ? 'warning' : 'info', sentence)
+  }
+
+  const { freeMemory, cpus } = host.capacity
+  weigh(
+    demand.memory,
+    freeMemory,
+    `Needs ${describeMemory(demand.memory)} of memory, and the host has ${describeMemory(freeMemory)} free.`,
+  )
+  for (const { name, available } of host.pools) {
+    const needed = demand.storage.get(name) ?? 0
+    weigh(
+      needed,
+      available,
+      `Needs up to ${describeBytes(needed)} in the pool ${name}, which has ${describeBytes(available)} free.`,
+    )
+  }
+  const promised = promisedCpus(host) + demand.vcpu
+  if (demand.vcpu > 0 && promised > cpus) {
+    draft.say('warning', `Running VMs will share the host's ${cpus} CPUs among ${promised} vCPU.`)
+  }
+  if (shortages.length > 0) {
+    draft.confirmations.push({ id: 'overcommit', text: `Promise more than the host has free. ${shortages.join(' ')}` })
+  }
+}

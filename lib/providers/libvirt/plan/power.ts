@@ -1,0 +1,41 @@
+import type { PlannedStep } from '@/lib/core/step'
+import type { Domain } from '../host/domains'
+import { verbs } from '../specs/verbs'
+import { plannedStep } from '../steps'
+import type { StopInput, Target } from '../steps/power'
+import type { Draft } from './draft'
+
+export function stopping({ name, uuid }: Domain, how: StopInput['how']): PlannedStep {
+  return plannedStep('stop', how === 'force' ? `Cut the power of ${name}` : `Shut down ${name}`, { name, uuid, how })
+}
+
+export const starting = ({ name, uuid }: Target): PlannedStep => plannedStep('start', `Start ${name}`, { name, uuid })
+
+export const waiting = ({ name, uuid }: Target): PlannedStep =>
+  plannedStep('wait-for-address', `Wait for the address of ${name}`, { name, uuid })
+
+export function checkPersistent(draft: Draft, { name, persistent }: Domain): void {
+  if (!persistent) draft.refuse('', `${name} is transient, and would vanish when it stops. Define it with virsh first.`)
+}
+
+export function planPower(draft: Draft, verbId: string, domain: Domain, waits: boolean): void {
+  const verb = verbs.find(({ id }) => id === verbId)
+  const obstacle = verb ? verb.unavailable?.(domain) : `There is no action ${verbId}.`
+  if (obstacle) draft.refuse('', `${domain.name}: ${obstacle}`)
+  if (verbId !== 'start') {
+    checkPersistent(draft, domain)
+    draft.steps.push(stopping(domain, verbId === 'force-stop' ? 'force' : 'clean'))
+  }
+  if (verbId === 'start' || verbId === 'reboot') draft.steps.push(starting(domain), ...(waits ? [waiting(domain)] : []))
+
+  if (verbId === 'start') draft.say('info', 'Starts %s.', domain.name)
+  if (verbId === 'shutdown')
+    draft.say('warning', 'Shuts down %s cleanly. A guest that does not answer keeps running.', domain.name)
+  if (verbId === 'reboot') draft.say('warning', 'Restarts %s with a clean shutdown, one VM at a time.', domain.name)
+  if (verbId === 'force-stop')
+    draft.say('warning', 'Cuts the power of %s. What is not yet written to disk is lost.', domain.name)
+  if (!domain.active) {
+    draft.demand.vcpu += domain.vcpu
+    draft.demand.memory += domain.memory
+  }
+}

@@ -1,0 +1,104 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { Part } from '@/lib/core/observation'
+import { diskXml } from '../build/definitions'
+import type { WantedDisk } from '../build/layout'
+import type { Domain } from '../host/domains'
+import { createVolume, deleteVolume, findVolume, GIB, type Volume } from '../host/storage'
+import { type Host, usersOf } from '../host/survey'
+import { type DiskIdentity, fileNameOf, partOf } from '../model/disks'
+import type { MachineRecord } from '../model/record'
+import type { Virsh } from '../virsh/client'
+import type { Write } from './converge'
+
+const TARGETS = [...'bcdefghijklmnopqrstuvwxy'].map((letter) => `vd${letter}`)
+const FIXED_TARGETS: Partial<Record<DiskIdentity['role'], string>> = { root: 'vda', seed: 'vdz' }
+
+export interface DiskWork {
+  /** These need the VM to be off. */
+  attaching: Write[]
+  growing: Write[]
+  parts: Part[]
+}
+
+/** Gives one VM its disks. `domain` holds only the attachments that stay. */
+export class DiskFitter {
+  readonly work: DiskWork = { attaching: [], growing: [], parts: [] }
+  private readonly freeTargets: string[]
+
+  constructor(
+    private readonly virsh: Virsh,
+    private readonly host: Host,
+    private readonly domain: Domain,
+    private readonly record: MachineRecord,
+  ) {
+    this.freeTargets = TARGETS.filter((target) => !domain.disks.some((disk) => disk.target === target))
+  }
+
+  fit(disk: WantedDisk): void {
+    const capacity = disk.sizeGb * GIB
+    const volume = disk.existing ?? this.planned(disk.pool, disk.file, capacity)
+    this.work.parts.push(partOf({ ...volume, capacity }))
+    if (!disk.existing)
+      this.work.attaching.push(this.creation(volume, 'qcow2', disk.role === 'root' ? this.base() : undefined))
+    else if (volume.capacity < capacity) this.work.growing.push(this.growth(volume, capacity))
+    if (!this.targetOf(volume)) this.attach(disk, volume)
+  }
+
+  /** A seed that is not attached may be half written, so it is made afresh. */
+  fitSeed(content: Buffer): void {
+    const identity = { role: 'seed', name: 'seed' } as const
+    const seed = this.planned(
+      this.record.spec.instance_pool ?? 'default',
+      fileNameOf(this.record, identity),
+      content.length,
+    )
+    this.work.parts.push(partOf(seed))
+    if (this.targetOf(seed)) return
+    if (this.host.volumes.has(seed.path)) this.work.attaching.push(() => deleteVolume(this.virsh, seed))
+    this.work.attaching.push(this.creation(seed, 'raw'), () =>
+      this.virsh.writeWithFile(content, 'vol-upload', '--pool', seed.pool, '--vol', seed.name),
+    )
+    this.attach(identity, seed)
+  }
+
+  private planned(poolName: string, name: string, capacity: number): Volume {
+    const pool = this.host.pools.find((known) => known.name === poolName && known.active)
+    if (!pool) throw new CloudError('failed', `The storage pool ${poolName} is missing or not started.`)
+    return { pool: poolName, name, path: `${pool.path}/${name}`, capacity, format: null, backingPath: null }
+  }
+
+  private targetOf({ path }: Volume): string | undefined {
+    return this.domain.disks.find((disk) => disk.path === path)?.target
+  }
+
+  private base(): Volume {
+    const { image = '', images_pool = 'default' } = this.record.spec
+    const base = findVolume(this.host, images_pool, image)
+    if (!base?.format)
+      throw new CloudError('invalid', `The pool ${images_pool} no longer holds ${image}.`, { path: 'image' })
+    return base
+  }
+
+  private creation(volume: Volume, format: string, base?: Volume): Write {
+    return () => createVolume(this.virsh, { ...volume, format }, base)
+  }
+
+  private growth(volume: Volume, capacity: number): Write {
+    const target = this.domain.active && this.targetOf(volume)
+    return () =>
+      target
+        ? this.virsh.write('blockresize', '--domain', this.domain.uuid, '--path', target, '--size', `${capacity}B`)
+        : this.virsh.write('vol-resize', '--pool', volume.pool, '--vol', volume.name, '--capacity', String(capacity))
+  }
+
+  private attach(identity: DiskIdentity, { path, name }: Volume): void {
+    const [user] = usersOf(this.host, path)
+    if (user) throw new CloudError('conflict', `The volume ${name} is in use by ${user}.`)
+    const target = FIXED_TARGETS[identity.role] ?? this.freeTargets.shift()
+    if (!target) throw new CloudError('failed', `${this.domain.name} has no room for another disk.`)
+    const xml = diskXml(identity, path, target)
+    this.work.attaching.push(() =>
+      this.virsh.writeWithFile(xml, 'attach-device', '--domain', this.domain.uuid, '--config'),
+    )
+  }
+}

@@ -1,0 +1,33 @@
+import type { JsonObject } from '@/lib/core/json'
+import type { Part } from '@/lib/core/observation'
+import type { PlannedStep, Step } from '@/lib/core/step'
+import type { Virsh } from '../virsh/client'
+import { type ConfigureInput, type CreateInput, configureStep, createStep } from './configure'
+import { deleteVolumeStep, type RemoveInput, removeStep } from './discard'
+import { type StopInput, startStep, stopStep, type Target, waitForAddressStep } from './power'
+
+interface Inputs {
+  create: CreateInput
+  configure: ConfigureInput
+  remove: RemoveInput
+  'delete-volume': { part: Part }
+  start: Target
+  stop: StopInput
+  'wait-for-address': Target
+}
+
+export function createSteps(virsh: Virsh): Record<keyof Inputs, Step> {
+  return {
+    create: createStep(virsh),
+    configure: configureStep(virsh),
+    remove: removeStep(virsh),
+    'delete-volume': deleteVolumeStep(virsh),
+    start: startStep(virsh),
+    stop: stopStep(virsh),
+    'wait-for-address': waitForAddressStep(virsh),
+  }
+}
+
+export function plannedStep<Type extends keyof Inputs>(type: Type, title: string, input: Inputs[Type]): PlannedStep {
+  return { type, title, input: input as JsonObject }
+}

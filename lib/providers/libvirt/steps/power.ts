@@ -1,0 +1,120 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { leasesOf, readAddresses } from '../host/addresses'
+import { type Domain, readDomain } from '../host/domains'
+import { type Lease, readNetworks } from '../host/networks'
+import { ADDRESS_DEADLINE_MS } from '../model/observe'
+import type { Virsh } from '../virsh/client'
+
+export const SHUTDOWN_DEADLINE_MS = 3 * 60_000
+/** A guest that is still booting does not notice the power button, so it is pressed again. */
+const PRESS_AGAIN_MS = 3000
+
+/** A VM that the same operation creates has no UUID yet when it is planned. */
+export type Target = { name: string; uuid?: string }
+export type StopInput = Target & { how: 'clean' | 'clean-then-force' | 'force' }
+type Stopping = { since: number; pressedAt: number }
+
+async function existing(virsh: Virsh, { name, uuid }: Target): Promise<Domain> {
+  const domain = await readDomain(virsh, uuid ?? name)
+  if (!domain) throw new CloudError('not-found', `The VM ${name} no longer exists.`)
+  return domain
+}
+
+export function stopStep(virsh: Virsh): Step {
+  const isOff = async ({ name, uuid }: Target): Promise<boolean> => !(await readDomain(virsh, uuid ?? name))?.active
+
+  /** The guest may finish by itself between our look and our write. */
+  async function send(input: StopInput, command: string, ...flags: string[]): Promise<void> {
+    try {
+      await virsh.write(command, '--domain', input.uuid ?? input.name, ...flags)
+    } catch (error) {
+      if (!(await isOff(input))) throw error
+    }
+  }
+
+  async function advance({ input }: StepContext<StopInput>, handle: Stopping): Promise<StepResult<Stopping>> {
+    if (await isOff(input)) return { state: 'done' }
+    const now = Date.now()
+    const isLate = now - handle.since > SHUTDOWN_DEADLINE_MS
+    const overdue = `${input.name} did not shut down within ${SHUTDOWN_DEADLINE_MS / 60_000} minutes`
+    if (isLate && input.how === 'clean') {
+      throw new CloudError(
+        'failed',
+        `${overdue}, and still runs. Shut it down from inside or force it to stop, then retry.`,
+      )
+    }
+    if (isLate || input.how === 'force') {
+      await send(input, 'destroy')
+      return { state: 'done', note: isLate ? `${overdue}, so its power was cut.` : undefined }
+    }
+    const isDue = now - handle.pressedAt >= PRESS_AGAIN_MS
+    if (isDue) await send(input, 'shutdown', '--mode', 'acpi')
+    return {
+      state: 'running',
+      handle: isDue ? { ...handle, pressedAt: now } : handle,
+      waitingFor: `${input.name} to shut down`,
+    }
+  }
+
+  return defineStep<StopInput, Stopping>({
+    resendable: true,
+    start: (context) => advance(context, { since: Date.now(), pressedAt: 0 }),
+    poll: advance,
+    recover: async ({ input }) => ({ state: (await isOff(input)) ? 'done' : 'absent' }),
+  })
+}
+
+const WAKE_COMMANDS: Record<string, string[]> = {
+  running: [],
+  paused: ['resume'],
+  pmsuspended: ['dompmwakeup'],
+  crashed: ['destroy', 'start'],
+}
+
+const leaseKey = ({ mac, expires }: Lease): string => `${mac} ${expires}`
+const oldLeasesKey = ({ name }: Target): string => `leases of ${name}`
+
+export function startStep(virsh: Virsh): Step {
+  return defineStep<Target, null>({
+    resendable: true,
+    async start({ input }) {
+      const [domain, networks] = await Promise.all([existing(virsh, input), readNetworks(virsh)])
+      for (const command of WAKE_COMMANDS[domain.state] ?? ['start'])
+        await virsh.write(command, '--domain', domain.uuid)
+      // A lease from before the boot says nothing about this one.
+      const old = domain.active ? [] : domain.nics.flatMap((nic) => leasesOf(nic, networks))
+      return { state: 'done', outputs: { [oldLeasesKey(input)]: old.map(leaseKey) } }
+    },
+    poll: async () => ({ state: 'done' }),
+    recover: async ({ input }) => ({ state: (await existing(virsh, input)).state === 'running' ? 'done' : 'absent' }),
+  })
+}
+
+export function waitForAddressStep(virsh: Virsh): Step {
+  async function look({ input, outputs }: StepContext<Target>, since: number): Promise<StepResult<number>> {
+    const [domain, networks] = await Promise.all([existing(virsh, input), readNetworks(virsh)])
+    if (!domain.active) throw new CloudError('failed', `${input.name} stopped before it had an address.`)
+    const old = [outputs[oldLeasesKey(input)]].flat()
+    const renewed = networks.map((network) => ({
+      ...network,
+      leases: network.leases.filter((lease) => !old.includes(leaseKey(lease))),
+    }))
+    const [found] = await readAddresses(virsh, domain, renewed)
+    if (found) return { state: 'done', note: `${input.name} has the address ${found.address}.` }
+    if (Date.now() - since < ADDRESS_DEADLINE_MS) {
+      return { state: 'running', handle: since, waitingFor: `${input.name} to get an address` }
+    }
+    throw new CloudError(
+      'failed',
+      `${input.name} is running, address unknown after ${ADDRESS_DEADLINE_MS / 60_000} minutes. The VM is kept. Check that its image boots and that its network serves DHCP.`,
+    )
+  }
+
+  return defineStep<Target, number>({
+    resendable: true,
+    start: (context) => look(context, Date.now()),
+    poll: look,
+    recover: (context) => look(context, Date.now()),
+  })
+}

@@ -1,0 +1,68 @@
+import { readFile, writeFile } from 'node:fs/promises'
+import path from 'node:path'
+import type { DriverContext } from '@/lib/core/driver'
+import type { HostSettings } from '../specs/account'
+import { batched } from './batch'
+import { withFolder } from './endpoint'
+import { virshError } from './errors'
+import { type RunOptions, runVirsh } from './process'
+
+const READ_DEADLINE_MS = 45_000
+const GUEST_DEADLINE_MS = 10_000
+const WRITE_DEADLINE_MS = 120_000
+
+/** Give every value after its option's name, as in `'--domain', uuid`, so that none can be taken for an option. */
+export interface Virsh {
+  read(...args: string[]): Promise<string>
+  /** A read that waits on a guest. It runs apart from the others, so that a guest that hangs holds up no listing. */
+  askGuest(...args: string[]): Promise<string>
+  /** A read whose answer comes as a file. */
+  download(...args: string[]): Promise<Buffer>
+  /** Each has a process of its own, as a script would carry on after a failure. */
+  write(...args: string[]): Promise<void>
+  writeWithFile(content: string | Uint8Array, ...args: string[]): Promise<void>
+  /** A write that lasts as long as its input does. */
+  transfer(signal: AbortSignal, ...args: string[]): Promise<void>
+}
+
+export function createVirsh(settings: HostSettings, context: DriverContext): Virsh {
+  const reader = (deadlineMs: number): Virsh['read'] =>
+    batched(async (script) => {
+      await context.beforeCall({ action: script.split(/[ ;]/, 1)[0] ?? '', write: false })
+      return runVirsh(settings, [script], { write: false, deadlineMs })
+    })
+
+  async function command(args: string[], options: RunOptions): Promise<void> {
+    await context.beforeCall({ action: args[0] ?? '', write: options.write })
+    const { ok, stderr } = await runVirsh(settings, args, options)
+    if (!ok) throw virshError(stderr, options.write)
+  }
+  const write = (...args: string[]): Promise<void> => command(args, { write: true, deadlineMs: WRITE_DEADLINE_MS })
+
+  return {
+    read: reader(READ_DEADLINE_MS),
+    askGuest: reader(GUEST_DEADLINE_MS),
+    write,
+    transfer: (signal, ...args) => command(args, { write: true, deadlineMs: 0, signal }),
+    download: (...args) =>
+      withFolder(async (folder) => {
+        const file = path.join(folder, 'output')
+        await command([...args, '--file', file], { write: false, deadlineMs: READ_DEADLINE_MS })
+        return readFile(file)
+      }),
+    writeWithFile: (content, ...args) =>
+      withFolder(async (folder) => {
+        const file = path.join(folder, 'input')
+        await writeFile(file, content, { mode: 0o600 })
+        await write(...args, '--file', file)
+      }),
+  }
+}
+
+/** The entries of a listing that prints one on each line. */
+export function rowsOf(output: string): string[] {
+  return output
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '')
+}

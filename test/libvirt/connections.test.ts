@@ -1,0 +1,133 @@
+import { readdir, readFile } from 'node:fs/promises'
+import path from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { createVirsh } from '@/lib/providers/libvirt/virsh/client'
+import { has } from '../needs'
+import { directDriver, strangerXml, useHost } from './direct'
+import { eventually, TINY } from './host'
+import { makeCertificates, makeSshKey } from './pki'
+import { startSsh, startTls } from './remote'
+
+describe.skipIf(!has('libvirt'))('reaching a libvirt host', () => {
+  const host = useHost()
+  const failureOf = (settings: object) =>
+    directDriver({ ...settings })
+      .connection.test()
+      .then(
+        () => undefined,
+        (error) => error,
+      )
+
+  function stubEnv(name: string, value: string) {
+    const before = process.env[name]
+    vi.stubEnv(name, value)
+    onTestFinished(() => void vi.stubEnv(name, before))
+  }
+
+  test('over SSH, with the host key checked and no key left on disk', async () => {
+    const { settings, close } = await startSsh(host)
+    onTestFinished(close)
+    stubEnv('TMPDIR', host.dir)
+    const pasted = {
+      private_key: settings.private_key.trim().replaceAll('\n', '\r\n'),
+      host_key: `# scan\n[h]:22 ${settings.host_key}`,
+    }
+    const { connection, apply, read } = directDriver({ ...settings, ...pasted })
+    onTestFinished(connection.close)
+    const cue = vi.fn()
+    connection.watch?.(cue)
+    await eventually(async () => cue.mock.calls.length > 0)
+    await apply('far', TINY)
+    expect((await read('far')).state).toBe('running')
+    expect(cue.mock.calls.length).toBeGreaterThan(1)
+
+    const other = await makeSshKey(path.join(host.dir, 'other-key'))
+    expect(await failureOf({ ...settings, host_key: other.publicKey })).toMatchObject({
+      type: 'denied',
+      message: expect.stringContaining("The host's SSH key is not the one stored"),
+    })
+    expect(await failureOf({ ...settings, private_key: other.privateKey })).toMatchObject({
+      type: 'denied',
+      message: expect.stringContaining('refused the SSH user or key'),
+    })
+    expect((await readdir(host.dir)).filter((name) => name.startsWith('nodeyard-virsh'))).toEqual([])
+  })
+
+  test('over TLS, with both certificates checked', async () => {
+    const { settings, close } = await startTls(host)
+    onTestFinished(close)
+    await host.define(strangerXml('there'))
+    expect((await directDriver(settings).connection.list()).resources).toMatchObject([{ cloudName: 'there' }])
+
+    const other = await makeCertificates(path.join(host.dir, 'other-pki'))
+    for (const wrong of [
+      other,
+      { client_certificate: other.client_certificate, client_key: other.client_key },
+      { host: 'localhost' },
+    ]) {
+      expect(await failureOf({ ...settings, ...wrong })).toMatchObject({
+        type: 'denied',
+        message: expect.stringContaining('certificate'),
+      })
+    }
+  })
+
+  test('a missing virsh says what to install', async () => {
+    const before = process.env.PATH
+    vi.stubEnv('PATH', host.pool)
+    const failure = await failureOf({})
+    vi.stubEnv('PATH', before)
+    expect(failure.message).toContain('Install libvirt-clients')
+  })
+
+  test('a daemon that is down is an error and not an empty list, and events cue again once it is back', async () => {
+    const { connection } = directDriver()
+    onTestFinished(connection.close)
+    const cue = vi.fn()
+    const cued = async (cause: () => Promise<unknown>) => {
+      cue.mockClear()
+      await cause()
+      await eventually(async () => cue.mock.calls.length > 0)
+    }
+    await cued(async () => connection.watch?.(cue))
+    await cued(() => host.define(strangerXml('one')))
+    await host.whileDown(async () => {
+      await expect(connection.list()).rejects.toMatchObject({ type: 'unreachable' })
+      cue.mockClear()
+    })
+    await eventually(async () => cue.mock.calls.length > 0)
+    await cued(() => host.virsh('undefine', 'one'))
+
+    await connection.close()
+    const commandOf = (pid: string) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')
+    const isWatcher = (command: string) =>
+      command.includes(encodeURIComponent(host.socket)) && command.includes('event --all')
+    await eventually(async () => !(await Promise.all((await readdir('/proc')).map(commandOf))).some(isWatcher))
+  })
+
+  test('a refresh of 200 domains starts as many processes as a refresh of one', async () => {
+    const { connection, calls } = directDriver()
+    async function processesFor(domains: number) {
+      calls.length = 0
+      const { resources, facts } = await connection.list()
+      expect(resources).toHaveLength(domains)
+      expect(facts).toMatchObject({
+        Memory: expect.stringMatching(/free of/),
+        'Storage pool default': expect.stringMatching(/free of/),
+      })
+      return calls.length
+    }
+    await host.define(strangerXml('vm-0'))
+    expect(await processesFor(1)).toBe(3)
+    await host.define(...Array.from({ length: 199 }, (_, index) => strangerXml(`vm-${index + 1}`)))
+    expect(await processesFor(200)).toBe(3)
+  })
+
+  test('any text stays one value in a script', async () => {
+    const virsh = createVirsh({}, { beforeCall: async () => {} })
+    const unit = fc.constantFrom(...`'"\\;#$\`() \t\n-=aé`)
+    const values = fc.sample(fc.string({ unit, minLength: 1, size: 'medium' }), { seed: 4, numRuns: 300 })
+    expect(await Promise.all(values.map((value) => virsh.read('echo', '--string', value)))).toEqual(values)
+  })
+})

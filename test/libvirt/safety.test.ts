@@ -1,0 +1,193 @@
+import { writeFile } from 'node:fs/promises'
+import { describe, expect, test } from 'vitest'
+import { has } from '../needs'
+import { directDriver, strangerXml, useHost } from './direct'
+import { run } from './guests'
+import { TINY, TINY_IMAGE } from './host'
+
+const diskXml = (file: string, target: string) =>
+  `<disk type="file"><driver type="qcow2"/><source file="${file}"/><target dev="${target}" bus="virtio"/></disk>`
+
+describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () => {
+  const host = useHost()
+  const addVolume = (name: string, size = '1GiB') =>
+    host.virsh('vol-create-as', 'default', name, size, '--format', 'qcow2')
+
+  test('when the second of three VMs fails to start, a retry ends with three domains and no stray volume', async () => {
+    const { plan, hooks, read } = directDriver()
+    const create = await plan('web', { ...TINY, number: 3, networks: ['no-dhcp'] })
+    let starts = 0
+    hooks.beforeWrite = async (action) => {
+      if (action === 'start' && ++starts === 2) await host.virsh('net-destroy', 'no-dhcp')
+    }
+    await expect(create.run()).rejects.toThrow(/Failed to start domain.*no-dhcp/)
+    expect((await read('web')).nodes?.map(({ state }) => state)).toEqual(['running', 'shut off'])
+
+    await host.virsh('net-start', 'no-dhcp')
+    await create.run()
+    const observed = await read('web')
+    expect(observed.nodes?.map(({ name, state }) => `${name} ${state}`)).toEqual([
+      'web-1 running',
+      'web-2 running',
+      'web-3 running',
+    ])
+    expect((await host.files()).map((file) => file.replace(/\.[0-9a-f]{8}\..*/, ''))).toEqual([
+      TINY_IMAGE,
+      ...[1, 2, 3].flatMap((index) => [`web-${index}.root`, `web-${index}.seed`]),
+    ])
+  })
+
+  test("a stranger's domain of the same name is a conflict, before the plan and after it", async () => {
+    const { plan, writes } = directDriver()
+    const early = await plan('web', TINY)
+    await host.define(strangerXml('web-1'))
+    const xml = await host.virsh('dumpxml', 'web-1')
+    expect((await plan('web', TINY)).problems).toMatchObject([
+      { path: '$name', message: expect.stringContaining('web-1') },
+    ])
+    await expect(early.run()).rejects.toMatchObject({ type: 'conflict' })
+    expect([await host.virsh('dumpxml', 'web-1'), await host.files(), writes()]).toEqual([xml, [TINY_IMAGE], []])
+  })
+
+  test('create, rebuild and delete each finish when they are cut off again and again', async () => {
+    const { plan, planDelete, planVerb, hooks, read } = directDriver()
+    async function runCutOff(operation: { run(): Promise<unknown> }) {
+      for (let attempt = 0; attempt < 40; attempt++) {
+        // A seed takes several writes, and begins anew each time.
+        let allowed = attempt % 2 === 0 ? 1 : 5
+        hooks.beforeWrite = async () => {
+          if (allowed-- === 0) throw new Error('cut off')
+        }
+        const error = await operation.run().then(
+          () => undefined,
+          (reason) => reason,
+        )
+        if (!error) return attempt
+        expect(error.message).toBe('cut off')
+      }
+      throw new Error('It never finished.')
+    }
+    const spec = { ...TINY, disks: [{ name: 'scratch', size_gb: 1 }], volumes: [{ name: 'data', size_gb: 1 }] }
+    expect(await runCutOff(await plan('web', spec))).toBeGreaterThan(2)
+    await runCutOff(await planVerb('web', 'force-stop'))
+    const changed = { ...spec, prefix: 'new', memory: 160, networks: [{ name: 'no-dhcp' }] }
+    expect(await runCutOff(await plan('web', changed))).toBeGreaterThan(2)
+    expect((await read('web')).spec).toMatchObject(changed)
+    expect([await host.domains(), (await host.files()).length]).toEqual([['new-web-1'], 5])
+    await runCutOff(await planDelete('web'))
+    expect([await host.domains(), await host.files()]).toEqual([[], [TINY_IMAGE, 'web-1.volume-data.qcow2']])
+  })
+
+  test('a domain that we did not make is listed without a write, and keeps its disks through change and delete', async () => {
+    const { connection, apply, plan, planDelete, read, writes } = directDriver()
+    const name = `3 <it's> "odd"; $(x) &`
+    await addVolume('theirs.qcow2')
+    await host.define(
+      strangerXml(name.replace('&', '&amp;').replace('<', '&lt;'), diskXml(`${host.pool}/theirs.qcow2`, 'vda')),
+    )
+    expect((await connection.list()).resources).toMatchObject([
+      {
+        cloudName: name,
+        spec: { number: 1, vcpu: 1, memory: 64 },
+        outputs: { volumes_extra: [{ name: 'theirs.qcow2', persistent: true }] },
+      },
+    ])
+    expect(await connection.catalog('images', {})).toMatchObject([{ value: TINY_IMAGE }])
+    expect((await plan(name, { number: 2, image: TINY_IMAGE })).problems.map(({ path }) => path)).toEqual([
+      'image',
+      'number',
+    ])
+    expect(writes()).toEqual([])
+
+    const { cloudId } = await read(name)
+    await apply(name, { memory: 96, disks: [{ name: 'scratch', size_gb: 1 }] })
+    expect(await read(name)).toMatchObject({ cloudId, spec: { memory: 96, disks: [{ name: 'scratch', size_gb: 1 }] } })
+    expect(await (await planDelete(name)).run()).toMatchObject([{ label: 'theirs.qcow2' }])
+    expect([await host.domains(), await host.files()]).toEqual([[], ['theirs.qcow2', TINY_IMAGE]])
+  })
+
+  test('a disk attached by hand survives a rebuild, a change by hand shows, and a copy of our VM is not ours', async () => {
+    const { connection, apply, planVerb, planDelete, read } = directDriver()
+    await apply('web', TINY)
+    await (await planVerb('web', 'force-stop')).run()
+    await addVolume('by-hand.qcow2')
+    await host.virsh('attach-disk', 'web-1', `${host.pool}/by-hand.qcow2`, 'vdb', '--subdriver', 'qcow2', '--config')
+    await host.virsh('setmaxmem', 'web-1', '256MiB', '--config')
+    await apply('web', { user: 'other' })
+    expect(await read('web')).toMatchObject({
+      spec: { user: 'other', memory: 256 },
+      outputs: { volumes_extra: [{ name: 'by-hand.qcow2', persistent: true }] },
+    })
+
+    const copy = (await host.virsh('dumpxml', 'web-1'))
+      .replace(/<uuid>.*<\/uuid>/, '')
+      .replace('<name>web-1', '<name>copy')
+    await host.define(copy)
+    expect((await connection.list()).resources.map(({ cloudName }) => cloudName).sort()).toEqual(['copy', 'web'])
+    const files = await host.files()
+    await (await planDelete('web')).run()
+    expect([await host.domains(), await host.files()]).toEqual([['copy'], files])
+  })
+
+  test('a plan names the field that the host cannot satisfy, and writes nothing', async () => {
+    const { plan, writes } = directDriver()
+    const problemOf = async (patch: object) => {
+      const { problems } = await plan('web', { ...TINY, ...patch })
+      return problems.map(({ path, message }) => `${path}: ${message}`).join('\n')
+    }
+    const image = (name: string, ...options: string[]) =>
+      run('qemu-img', ['create', '-f', 'qcow2', ...options, `${host.pool}/${name}`, '3G'])
+    await image('large.qcow2')
+    await image('layered.qcow2', '-F', 'qcow2', '-b', `${host.pool}/large.qcow2`)
+    await image('split.qcow2', '-o', `data_file=${host.dir}/data.raw`)
+    await writeFile(`${host.pool}/web-1.volume-data.qcow2`, 'not a disk')
+    await host.define(
+      strangerXml(
+        'other',
+        '<interface type="network"><source network="default"/><mac address="52:54:00:00:00:02"/></interface>',
+      ),
+    )
+
+    expect(await problemOf({ image: 'nope' })).toMatch(/^image: The pool default has no image nope. It has large.qcow2/)
+    expect(await problemOf({ image: 'large.qcow2', disk_gb: 2 })).toMatch(
+      /^disk_gb: .*smaller than its image.*at least 3/,
+    )
+    expect(await problemOf({ image: 'layered.qcow2', disk_gb: 3 })).toMatch(/^image: .*names a backing file/)
+    expect(await problemOf({ image: 'split.qcow2', disk_gb: 3 })).toMatch(/^image: .*names a data file/)
+    expect(await problemOf({ instance_pool: 'defalt' })).toMatch(/^instance_pool: .*Did you mean "default"/)
+    expect(await problemOf({ networks: ['lan'] })).toMatch(/^networks.0.name: The host has no network named lan/)
+    expect(await problemOf({ number: 2, networks: [{ name: 'default', mac: '52:54:00:00:00:01' }] })).toMatch(
+      /^networks.0.mac: other/,
+    )
+    expect(await problemOf({ volumes: [{ name: 'data', size_gb: 1 }] })).toMatch(
+      /^volumes.0.name: .*not a qcow2 volume/,
+    )
+    expect(await problemOf({ vcpu: 255 })).toMatch(/^vcpu: A VM of 255 vCPU is more than/)
+    expect(await problemOf({ memory: 16_000_000 })).toMatch(/^memory: .*more than the host's/)
+
+    expect((await plan('web', TINY)).confirmations).toEqual([])
+    for (const greedy of [{ number: 500, memory: 2048 }, { disk_gb: 65_536 }]) {
+      expect(await plan('web', { ...TINY, ...greedy })).toMatchObject({
+        problems: [],
+        confirmations: [{ id: 'overcommit' }],
+      })
+    }
+    expect(writes()).toEqual([])
+  })
+
+  test('a password becomes the hash that openssl makes, and giving it again changes nothing', async () => {
+    const { connection, apply, read } = directDriver()
+    const password = `pässword "$(x)" '`
+    const ref = { kind: 'libvirt-instances', scope: '', cloudName: 'web', cloudId: null }
+    const { spec } = (await connection.resolve?.({ ref, spec: { ...TINY, password }, before: null })) ?? { spec: {} }
+    const salt = String(spec.password_hash).split('$')[2]
+    expect(spec).toEqual({
+      ...TINY,
+      password_hash: (await run('openssl', ['passwd', '-6', '-salt', salt, password])).stdout.trim(),
+    })
+
+    await apply('web', spec)
+    const again = { ref: await read('web'), spec: { ...TINY, password, password_hash: 'sealed:1' }, before: spec }
+    expect((await connection.resolve?.(again))?.spec).toEqual(spec)
+  })
+})
