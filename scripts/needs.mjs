@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 
@@ -19,6 +20,14 @@ export function findPostgres() {
   return initdb && path.dirname(initdb)
 }
 
+/** A filesystem mirror that holds Terraform's Google provider. */
+export const TERRAFORM_PLUGINS = `${TOOLS_PREFIX}/plugins`
+
+const canRunTerraform = () =>
+  existsSync(`${TERRAFORM_PLUGINS}/registry.terraform.io/hashicorp/google`) &&
+  findProgram('terraform') &&
+  spawnSync('unshare', ['-rn', 'true']).status === 0
+
 export const findChromium = () => process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
 
 const LIBVIRT_PROGRAMS =
@@ -34,6 +43,12 @@ const LIBVIRT_PROGRAMS =
  */
 export const NEEDS = {
   postgres: { suites: 'integration tests on PostgreSQL', isMet: findPostgres, debian: ['postgresql'] },
+  terraform: {
+    suites: 'checks against real Terraform',
+    isMet: canRunTerraform,
+    conda: ['terraform=1.15.5', 'terraform-provider-google=7.33.0'],
+    hint: 'with -p .cache/tools, on a Linux that allows "unshare -rn"',
+  },
   chromium: {
     suites: 'browser tests',
     isMet: findChromium,
