@@ -1,7 +1,11 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '@/package.json'
 import { addBackupCommand } from './commands/backup'
+import { addChangeCommands } from './commands/change'
 import { addCheckCommand } from './commands/check'
+import { addGetCommands } from './commands/get'
+import { addManageCommands } from './commands/manage'
+import { addPlanCommands } from './commands/plan'
 import { addRestoreCommand } from './commands/restore'
 import { addSandboxCommand } from './commands/sandbox'
 import { addServeCommand } from './commands/serve'
@@ -24,6 +28,10 @@ const program = new Command('nodeyard')
 addServeCommand(program)
 addWorkerCommand(program)
 addSandboxCommand(program)
+addPlanCommands(program)
+addGetCommands(program)
+addChangeCommands(program)
+addManageCommands(program)
 addBackupCommand(program)
 addRestoreCommand(program)
 addCheckCommand(program)

@@ -1,0 +1,59 @@
+import type { Command } from 'commander'
+import type { OperationView } from '@/lib/services/operations/views'
+import type { PlanView } from '@/lib/services/plans/views'
+import { ApiError, post } from './api'
+import { followOperation, outcomeOf } from './follow'
+import { plain, printJson } from './output'
+import { askToApply, describePlan } from './review'
+
+export interface ApplyFlags {
+  yes?: boolean
+  wait?: boolean
+  json?: boolean
+}
+
+export function withApplyFlags(command: Command): Command {
+  return command
+    .option('-y, --yes', 'apply without asking, and give every confirmation')
+    .option('--wait', 'wait until it has ended, and fail if it does')
+    .option('--json', 'print the plans and operations as JSON')
+}
+
+export interface Applied {
+  plans: PlanView[]
+  operations: OperationView[]
+  /** Why a plan was refused. */
+  refusals: { plan: string; message: string }[]
+}
+
+/** Shows the plans, asks, applies them and, if told to, waits. Sets the exit status. */
+export async function applyPlans(plans: PlanView[], flags: ApplyFlags): Promise<Applied> {
+  const tell = flags.json ? console.error : console.log
+  tell(plans.map(describePlan).join('\n\n'))
+  const changing = plans.filter(({ action }) => action !== 'none')
+  if (!flags.yes && changing.length > 0) await askToApply(changing)
+
+  const refusals: Applied['refusals'] = []
+  const applyOne = async (plan: PlanView): Promise<OperationView[]> => {
+    try {
+      const begun = await post<OperationView>(`/plans/${plan.id}/apply`, { confirm: plan.confirmations })
+      const operation = flags.wait ? await followOperation(begun) : begun
+      tell(outcomeOf(operation))
+      return [operation]
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error
+      console.error(plain(`${plan.title}: refused: ${error.message}`))
+      refusals.push({ plan: plan.id, message: error.message })
+      return []
+    }
+  }
+  const operations = (await Promise.all(changing.map(applyOne))).flat()
+  if (refusals.length > 0 || operations.some(({ state }) => ['failed', 'blocked', 'cancelled'].includes(state)))
+    process.exitCode = 1
+  return { plans, operations, refusals }
+}
+
+export async function applyOnePlan(plan: PlanView, flags: ApplyFlags): Promise<void> {
+  const applied = await applyPlans([plan], flags)
+  if (flags.json) printJson(applied)
+}

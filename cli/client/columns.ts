@@ -1,0 +1,56 @@
+import type { AccountView } from '@/lib/services/accounts/views'
+import type { LeftoverView } from '@/lib/services/leftovers/views'
+import type { NodeView } from '@/lib/services/nodes/views'
+import type { OperationSummary } from '@/lib/services/operations/views'
+import type { ResourceView } from '@/lib/services/resources/views'
+import type { Columns } from './output'
+
+export const accountColumns: Columns<AccountView> = {
+  NAME: (account) => account.name,
+  PROVIDER: (account) => account.provider,
+  STATUS: (account) => account.status,
+  CLUSTERS: (account) => account.counts.clusters,
+  POOLS: (account) => account.counts.pools,
+  NODES: (account) => account.counts.nodes,
+  READ: (account) => account.listedAt,
+  REASON: (account) => account.failure?.message ?? account.gaps[0],
+}
+
+export const resourceColumns: Columns<ResourceView> = {
+  NAME: (resource) => resource.name,
+  ACCOUNT: (resource) => resource.account,
+  CLUSTER: (resource) => resource.cluster?.name,
+  LOCATION: (resource) => resource.location,
+  STATUS: (resource) => resource.phase,
+  HEALTHY: ({ nodes }) => `${nodes.healthy}/${nodes.wanted}`,
+  MANAGED: (resource) => (resource.drifted ? 'drifted' : resource.managed ? 'yes' : 'no'),
+  ID: (resource) => resource.id,
+}
+
+export const nodeColumns: Columns<NodeView> = {
+  NAME: (node) => node.name,
+  HEALTH: (node) => (node.goneAt ? 'gone' : node.health),
+  PRIVATE: (node) => node.privateIps.join(','),
+  PUBLIC: (node) => node.publicIps.join(','),
+  ZONE: (node) => node.zone,
+  POOL: (node) => node.resource.name,
+  ACCOUNT: (node) => node.account,
+  REASON: (node) => node.reason,
+}
+
+export const operationColumns: Columns<OperationSummary> = {
+  ID: (operation) => operation.id,
+  STATE: (operation) => operation.state,
+  TITLE: (operation) => operation.title,
+  ACCOUNT: (operation) => operation.account,
+  BY: (operation) => operation.author,
+  APPLIED: (operation) => operation.createdAt,
+}
+
+export const leftoverColumns: Columns<LeftoverView> = {
+  WHAT: (leftover) => leftover.label,
+  FROM: (leftover) => leftover.resource.name,
+  ACCOUNT: (leftover) => leftover.account,
+  SINCE: (leftover) => leftover.leftAt,
+  NOTE: (leftover) => leftover.note,
+}

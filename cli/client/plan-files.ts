@@ -1,0 +1,54 @@
+import { isBlocking, NAME_PATH, questionAt } from '@/lib/core/problem'
+import { type Draft, type FileProblem, placeProblem } from '@/lib/formats/draft'
+import type { PlanView } from '@/lib/services/plans/views'
+import { type FileFlags, formatProblem, readPaths } from '../files'
+import { ApiError, post } from './api'
+import { plain } from './output'
+
+export interface PlanFlags extends FileFlags {
+  file: string[]
+  account?: string
+  json?: boolean
+}
+
+export interface Planned {
+  plans: PlanView[]
+  problems: FileProblem[]
+}
+
+async function planDraft(draft: Draft, account: string | undefined): Promise<Planned> {
+  const refusedFor = (...problems: Parameters<typeof placeProblem>[1][]): Planned => ({
+    plans: [],
+    problems: problems.map((problem) => placeProblem(draft, problem)),
+  })
+  if (!account)
+    return refusedFor(questionAt('', 'Which account is it in? Add "account" to the file, or give --account.'))
+  try {
+    const { kind, name, spec } = draft
+    return {
+      plans: [await post<PlanView>('/plans', { kind, name, account, spec, delete: draft.delete })],
+      problems: [],
+    }
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.problem.status === 401) throw error
+    const { problems, detail, code, resourceId } = error.problem
+    if (problems.length > 0)
+      return refusedFor(
+        ...problems.map((problem) => ({ ...problem, path: problem.path === 'name' ? NAME_PATH : problem.path })),
+      )
+    const message = code === 'not-adopted' ? `${detail} Run: nodeyard adopt ${resourceId}` : detail
+    return refusedFor({ severity: 'error', path: '', message })
+  }
+}
+
+/** Plans every resource in the files. Problems go to standard error, and a blocking one sets the exit status. */
+export async function planFiles(flags: PlanFlags): Promise<Planned> {
+  const { resources, problems: read } = await readPaths(flags.file, flags)
+  const results = read.some(isBlocking)
+    ? []
+    : await Promise.all(resources.map((draft) => planDraft(draft, flags.account ?? draft.account)))
+  const problems = [...read, ...results.flatMap((result) => result.problems)]
+  for (const problem of problems) console.error(plain(formatProblem(problem)))
+  if (problems.some(isBlocking)) process.exitCode = 1
+  return { plans: results.flatMap((result) => result.plans), problems }
+}

@@ -1,0 +1,85 @@
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
+import { HEALTHS } from '@/lib/core/observation'
+import type { KindView } from '@/lib/services/kinds/views'
+import { get, getAll, type Query } from '../client/api'
+import { accountColumns, leftoverColumns, nodeColumns, operationColumns, resourceColumns } from '../client/columns'
+import { type Columns, printJson, printTable } from '../client/output'
+import { ID, type PickFlags, pickResource, withPickFlags } from '../client/pick'
+
+interface Flags extends PickFlags {
+  pool?: string
+  health?: string
+  limit?: number
+  json?: boolean
+}
+
+const kindColumns: Columns<KindView> = {
+  KIND: (kind) => kind.kind,
+  LABEL: (kind) => kind.label,
+  VERBS: (kind) => kind.verbs.map(({ id }) => id).join(','),
+}
+
+const LISTS = {
+  accounts: accountColumns,
+  clusters: resourceColumns,
+  pools: resourceColumns,
+  resources: resourceColumns,
+  nodes: nodeColumns,
+  operations: operationColumns,
+  leftovers: leftoverColumns,
+  kinds: kindColumns,
+}
+type List = keyof typeof LISTS
+
+function listNamed(word: string): List {
+  const list = Object.keys(LISTS).find((name) => name === word || name === `${word}s`)
+  if (!list) throw new InvalidArgumentError(`It must be one of ${Object.keys(LISTS).join(', ')}.`)
+  return list as List
+}
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.')
+  return Number(text)
+}
+
+async function filtersOf(list: List, name: string | undefined, flags: Flags): Promise<Query> {
+  const { account, health } = flags
+  const pool = flags.pool && (await pickResource(flags.pool, flags)).id
+  const cluster = flags.cluster && !pool ? (await pickResource(flags.cluster, { account }, 'cluster')).id : undefined
+  const named = { accounts: 'account', nodes: 'q' }[list as string] ?? 'name'
+  return { account, health, pool, resource: pool, cluster, ...(name && { [named]: name }) }
+}
+
+async function printList(list: List, query: Query, flags: Flags): Promise<number> {
+  const page = await getAll<never>(`/${list}`, query, flags.limit)
+  if (flags.json) printJson(page)
+  else if (page.items.length > 0) printTable(page.items, LISTS[list])
+  else console.error(`No ${list} found.`)
+  return page.total
+}
+
+function withListFlags(command: Command): Command {
+  return withPickFlags(command)
+    .option('--pool <name>', 'only of this pool')
+    .addOption(new Option('--health <health>', 'only nodes of this health').choices(HEALTHS))
+    .option('--limit <number>', 'at most this many', positive)
+    .option('--json', 'print JSON')
+}
+
+export function addGetCommands(program: Command): void {
+  withListFlags(program.command('get').description('list things, or show one in full by its id'))
+    .addArgument(new Argument('<what>', Object.keys(LISTS).join(', ')).argParser(listNamed))
+    .argument('[name]', 'a name, or an id')
+    .action(async (list: List, name: string | undefined, flags: Flags) => {
+      if (!name || !ID.test(name)) return void (await printList(list, await filtersOf(list, name, flags), flags))
+      const item = await get(`/${list}/${name}`)
+      if (flags.json) printJson(item)
+      else process.stdout.write((await import('yaml')).stringify(item))
+    })
+
+  withListFlags(program.command('find').description('find nodes by name, machine id or address'))
+    .argument('<text>')
+    .action(async (text: string, flags: Flags) => {
+      if ((await printList('nodes', await filtersOf('nodes', text, flags), flags)) === 0) process.exitCode = 1
+    })
+}
