@@ -53,7 +53,7 @@ async function filtersOf(list: List, name: string | undefined, flags: Flags): Pr
 async function printList(list: List, query: Query, flags: Flags): Promise<number> {
   const page = await getAll<never>(`/${list}`, query, flags.limit)
   if (flags.json) printJson(page)
-  else if (page.items.length > 0) printTable(page.items, LISTS[list])
+  else if (page.items.length > 0) printTable<never>(page.items, LISTS[list])
   else console.error(`No ${list} found.`)
   return page.total
 }

@@ -1,6 +1,6 @@
-import { and, eq, isNotNull, lt } from 'drizzle-orm'
+import { and, eq, gt, isNotNull, isNull, lt } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { type Account, accounts, parts } from '@/db/schema'
+import { type Account, accounts, nodes, parts } from '@/db/schema'
 import type { Connection } from '@/lib/core/driver'
 import { stableJson } from '@/lib/core/json'
 import type { Listing } from '@/lib/core/observation'
@@ -16,6 +16,9 @@ import { type OpenAccount, openAccount } from './connections'
 import { failureOf } from './failure'
 
 const AT_REST_MS = 30_000
+/** While a node is coming up, as no cloud tells us when it has its address. */
+const WHILE_PENDING_MS = 2000
+const PENDING_IS_NEWS_MS = 5 * 60_000
 /** A listing that is slow, or slowed by the request budget, may fill no more than a third of the time. */
 const REST_PER_LISTING = 2
 const MISSED_LISTINGS_UNTIL_STALE = 3
@@ -47,7 +50,17 @@ export async function syncAccount(account: Account): Promise<number> {
     freshUntil: new Date(Date.now() + (restMs + tookMs) * MISSED_LISTINGS_UNTIL_STALE),
   })
   await forgetVanishedLeftovers(account, open.connection)
-  return restMs
+  return (await hasNewlyPendingNode(account)) ? Math.max(WHILE_PENDING_MS, tookMs * REST_PER_LISTING) : restMs
+}
+
+async function hasNewlyPendingNode(account: Account): Promise<boolean> {
+  const isNew = gt(nodes.healthSince, new Date(Date.now() - PENDING_IS_NEWS_MS))
+  const found = await database()
+    .select({ id: nodes.id })
+    .from(nodes)
+    .where(and(eq(nodes.health, 'pending'), isNull(nodes.goneAt), eq(nodes.accountId, account.id), isNew))
+    .limit(1)
+  return found.length > 0
 }
 
 async function recordOutcome(before: Account, order: number, outcome: Partial<Account>): Promise<void> {

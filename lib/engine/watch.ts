@@ -2,6 +2,7 @@ import { database } from '@/db/client'
 import type { Account } from '@/db/schema'
 import type { Connection } from '@/lib/core/driver'
 import { findAccount } from '@/lib/store/accounts'
+import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { connectionFor } from './connections'
 import { syncAccount } from './sync'
@@ -23,7 +24,7 @@ export async function watchAccount(account: Account): Promise<void> {
       .then(async () => {
         isCued = false
         const latest = await findAccount(database(), account.id)
-        if (latest) await syncAccount(latest)
+        if (latest) await enqueue(database(), 'sync', latest.id, await syncAccount(latest))
       })
       .catch((error: unknown) => log.warn({ accountId: account.id, err: error }, 'a cued listing failed'))
   })
