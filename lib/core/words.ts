@@ -17,6 +17,6 @@ export function didYouMean(word: string, known: readonly string[]): string {
   if (known.length === 0 || word.length > 100) return ''
   const candidates = known.map(loosely)
   const nearest = closest(loosely(word), candidates)
-  const isNear = distance(loosely(word), nearest) <= Math.max(1, Math.floor(word.length / 4))
+  const isNear = distance(loosely(word), nearest) <= Math.ceil(word.length / 4)
   return isNear ? ` Did you mean "${known[candidates.indexOf(nearest)]}"?` : ''
 }
