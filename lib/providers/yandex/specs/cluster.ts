@@ -158,7 +158,6 @@ export const clusterKind = defineKind<ClusterSpec>({
   replacement: { refused: 'A cluster is never replaced. Create another, and move the workloads to it.' },
   verbs: [startCluster, stopCluster, latestRevision],
   preview: ({ spec }) => ({ summary: `${describeMaster(spec)}, with no nodes of its own`, total: 0, nodes: [] }),
-  unowned: (spec) => (spec.master.maintenance_policy?.auto_upgrade ? ['master.version'] : []),
   ranges: (spec) =>
     RANGE_PATHS.flatMap((path) => (spec[path] ? { path, label: RANGE_LABELS[path], cidr: spec[path] } : [])),
 })

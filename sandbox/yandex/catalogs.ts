@@ -1,0 +1,53 @@
+import {
+  ListServiceAccountsResponse,
+  ServiceAccountServiceService,
+} from '@yandex-cloud/nodejs-sdk/iam-v1/service_account_service'
+import { ResourcePresetServiceService } from '@yandex-cloud/nodejs-sdk/k8s-v1/resource_preset_service'
+import { VersionServiceService } from '@yandex-cloud/nodejs-sdk/k8s-v1/version_service'
+import {
+  ListNetworkSecurityGroupsResponse,
+  ListNetworkSubnetsResponse,
+  ListNetworksResponse,
+  NetworkServiceService,
+} from '@yandex-cloud/nodejs-sdk/vpc-v1/network_service'
+import { MASTER_PRESETS, NETWORKS, SECURITY_GROUPS, SERVICE_ACCOUNTS, SUBNETS, VERSIONS } from './fixtures'
+import { type Route, route } from './grpc'
+import { demandFolder, page } from './requests'
+import { byId } from './status'
+
+function within<T extends { networkId: string }>(items: T[], networkId: string): T[] {
+  const { id } = byId(NETWORKS, 'Network', networkId)
+  return items.filter((item) => item.networkId === id)
+}
+
+/** The lists that nothing changes. */
+export const catalogRoutes: Route[] = [
+  route(VersionServiceService.list, 'read', () => ({
+    availableVersions: Object.entries(VERSIONS).map(([channel, versions]) => ({
+      releaseChannel: Number(channel),
+      versions,
+    })),
+  })),
+  route(ResourcePresetServiceService.list, 'read', (request) => {
+    const [resourcePresets, nextPageToken] = page(MASTER_PRESETS, request)
+    return { resourcePresets, nextPageToken }
+  }),
+  route(ServiceAccountServiceService.list, 'read', (request) => {
+    demandFolder(request.folderId)
+    const [serviceAccounts, nextPageToken] = page(SERVICE_ACCOUNTS, request)
+    return ListServiceAccountsResponse.fromPartial({ serviceAccounts, nextPageToken })
+  }),
+  route(NetworkServiceService.list, 'read', (request) => {
+    demandFolder(request.folderId)
+    const [networks, nextPageToken] = page(NETWORKS, request)
+    return ListNetworksResponse.fromPartial({ networks, nextPageToken })
+  }),
+  route(NetworkServiceService.listSubnets, 'read', (request) => {
+    const [subnets, nextPageToken] = page(within(SUBNETS, request.networkId), request)
+    return ListNetworkSubnetsResponse.fromPartial({ subnets, nextPageToken })
+  }),
+  route(NetworkServiceService.listSecurityGroups, 'read', (request) => {
+    const [securityGroups, nextPageToken] = page(within(SECURITY_GROUPS, request.networkId), request)
+    return ListNetworkSecurityGroupsResponse.fromPartial({ securityGroups, nextPageToken })
+  }),
+]

@@ -1,0 +1,96 @@
+import { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
+import type { Controls } from '../kit/emulator'
+import { type Cloud, type GroupRow, lastingMachines, type Machine, machinesNow } from './cloud'
+import type { Iam } from './iam'
+import { NO_CAPACITY, reconcile } from './machines'
+import { withVersion } from './node-groups'
+import { settle } from './operations'
+import { minorOf } from './requests'
+import { found } from './status'
+import { instanceIdOf } from './views'
+
+export interface YandexControls {
+  /** A group's machines, with the values that the template gave each. */
+  machines(target: { pool: string }): Machine[]
+  /** Puts a real Kubernetes API server behind a cluster. `certificate` is its authority, in PEM. */
+  attachKubernetes(target: { cluster: string; server: string; certificate: string }): void
+}
+
+export function controlsOf(cloud: Cloud, iam: Iam): Controls & YandexControls {
+  function rows(): GroupRow[] {
+    settle(cloud)
+    return cloud.groups.values()
+  }
+  const rowOf = (pool: string): GroupRow =>
+    found(
+      rows().find(({ group }) => group.name === pool || group.id === pool),
+      'Node group',
+      pool,
+    )
+  function change(pool: string, edit: (row: GroupRow) => void): void {
+    const row = rowOf(pool)
+    edit(row)
+    cloud.groups.set(row.group.id, row)
+  }
+
+  return {
+    inventory: () => [
+      ...rows().flatMap((row) => [
+        { type: 'pool', id: row.group.id, name: row.group.name },
+        ...machinesNow(row).flatMap((machine) =>
+          machine.failure ? [] : { type: 'machine', id: instanceIdOf(machine), name: machine.name },
+        ),
+      ]),
+      ...cloud.clusters.values().map(({ cluster: { id, name } }) => ({ type: 'cluster', id, name })),
+    ],
+    inspect: ({ pool }) => NodeGroup.toJSON(rowOf(pool).group),
+    machines: ({ pool }) => machinesNow(rowOf(pool)),
+    resize: ({ pool, size }) =>
+      change(pool, (row) => {
+        if (row.group.scalePolicy?.fixedScale) row.group.scalePolicy.fixedScale.size = size
+        reconcile(cloud, row, { size, durationMs: 0 })
+      }),
+    remove: ({ pool }) => cloud.groups.delete(rowOf(pool).group.id),
+    upgrade: ({ pool }) =>
+      change(pool, (row) => {
+        row.group = withVersion(row.group, `1.${minorOf(row.group.nodeVersion) + 1}`)
+      }),
+    setObscureOption: ({ pool }) =>
+      change(pool, ({ group }) =>
+        Object.assign(group.nodeTemplate?.metadata ?? {}, { 'user-data': '#cloud-config\ntimezone: UTC\n' }),
+      ),
+    scriptStates: ({ pool, states }) => change(pool, (row) => Object.assign(row, { script: [...states] })),
+    setNodeHealth({ node, healthy }) {
+      const isMeant = (machine: Machine): boolean => machine.name === node || instanceIdOf(machine) === node
+      const { group } = found(
+        rows().find(({ machines }) => machines.some(isMeant)),
+        'Node',
+        node,
+      )
+      change(group.id, ({ machines }) => {
+        for (const machine of machines.filter(isMeant)) machine.sick = !healthy
+      })
+    },
+    setStockOut({ zones }) {
+      cloud.stockOut.set('zones', zones)
+      // An instance group keeps trying, so its missing machines come when there is room.
+      const isWaiting = ({ failure, zone }: Machine): boolean =>
+        failure?.startsWith(NO_CAPACITY) === true && !zones.includes(zone)
+      for (const row of rows().filter(({ machines }) => machines.some(isWaiting))) {
+        reconcile(cloud, row, { size: lastingMachines(row).length, isOutdated: isWaiting, durationMs: 0 })
+      }
+    },
+    expireTokens: iam.expireTokens,
+    setKeyRevoked: ({ revoked }) => iam.setKeyRevoked(revoked),
+    attachKubernetes({ cluster: name, server, certificate }) {
+      const row = found(
+        cloud.clusters.values().find(({ cluster }) => cluster.name === name),
+        'Cluster',
+        name,
+      )
+      const endpoints = { internalV4Endpoint: server, externalV4Endpoint: '', externalV6Endpoint: '' }
+      Object.assign(row.cluster.master ?? {}, { endpoints, masterAuth: { clusterCaCertificate: certificate } })
+      cloud.clusters.set(row.cluster.id, row)
+    },
+  }
+}

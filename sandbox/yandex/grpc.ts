@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { type AddressInfo, createServer, type Socket } from 'node:net'
+import { type handleUnaryCall, Metadata, type MethodDefinition, Server, ServerCredentials, status } from '@grpc/grpc-js'
+import type { Fault } from '../kit/calls'
+import type { EmulatorContext } from '../kit/emulator'
+import { LOOPBACK } from '../kit/http'
+import { Refusal } from './status'
+
+export interface Route {
+  method: MethodDefinition<unknown, unknown>
+  access: 'open' | 'read' | 'write'
+  answer(request: unknown): unknown
+}
+
+export function route<Request, Response>(
+  method: MethodDefinition<Request, Response>,
+  access: Route['access'],
+  answer: (request: Request) => Response,
+): Route {
+  return { method, access, answer } as Route
+}
+
+export interface Gate {
+  authenticate(authorization: string | undefined): void
+  /** Runs a call once the clock has had its effect, and answers a repeated idempotency key from memory. */
+  run(answer: () => unknown, idempotencyKey: string | undefined): unknown
+}
+
+function refusalFor(fault: Fault | undefined, request: unknown): Refusal | undefined {
+  if (fault === 'throttled') return new Refusal(status.RESOURCE_EXHAUSTED, 'Too many requests')
+  if (fault === 'busy') return new Refusal(status.FAILED_PRECONDITION, 'The cluster has a running operation')
+  if (fault === 'unavailable') return new Refusal(status.UNAVAILABLE, 'Service is temporarily unavailable')
+  if (fault === 'denied') return new Refusal(status.PERMISSION_DENIED, 'Permission denied')
+  if (fault === 'invalid') return new Refusal(status.INVALID_ARGUMENT, `Invalid request: ${JSON.stringify(request)}`)
+}
+
+/** Serves every service on one plain-text port. It accepts connections itself, so that it can drop one mid-call. */
+export async function serveGrpc(
+  context: EmulatorContext,
+  routes: Route[],
+  gate: Gate,
+): Promise<{ address: string; close(): Promise<void> }> {
+  const server = new Server({ 'grpc.enable_channelz': 0 })
+  const sockets = new Map<string, Socket>()
+
+  const handlerOf =
+    ({ method, access, answer }: Route): handleUnaryCall<Buffer, unknown> =>
+    (call, reply) => {
+      const header = (name: string): string | undefined => call.metadata.get(name)[0]?.toString()
+      const drop = (): void => void sockets.get(call.getPeer())?.destroy()
+      const trailers = new Metadata()
+      trailers.set('x-request-id', randomUUID())
+      try {
+        if (access !== 'open') gate.authenticate(header('authorization'))
+        const action = method.path.slice(method.path.lastIndexOf('.') + 1).replace('/', '.')
+        const fault = context.calls.receive({ provider: 'yandex', action, write: access === 'write' })
+        if (fault === 'lost-request') return drop()
+        const request = method.requestDeserialize(call.request)
+        if (method.requestSerialize(request).length < call.request.length) {
+          throw new Refusal(status.INVALID_ARGUMENT, 'The request has a field that is not in the definition')
+        }
+        const refusal = refusalFor(fault, request)
+        if (refusal) throw refusal
+        const response = gate.run(() => answer(request), access === 'write' ? header('idempotency-key') : undefined)
+        return fault === 'lost-reply' ? drop() : reply(null, response, trailers)
+      } catch (error) {
+        const code = error instanceof Refusal ? error.code : status.INTERNAL
+        reply({ code, details: (error as Error).message.slice(0, 4000), metadata: trailers })
+      }
+    }
+  for (const item of routes) {
+    server.register(item.method.path, handlerOf(item), item.method.responseSerialize, (bytes) => bytes, 'unary')
+  }
+
+  const injector = server.createConnectionInjector(ServerCredentials.createInsecure())
+  const listener = createServer({ noDelay: true }, (socket) => {
+    const peer = `${socket.remoteAddress}:${socket.remotePort}`
+    sockets.set(
+      peer,
+      socket.on('close', () => sockets.delete(peer)),
+    )
+    injector.injectConnection(socket)
+  })
+  const address = await context.claimPort(async (port) => {
+    await once(listener.listen(port, LOOPBACK), 'listening')
+    return (listener.address() as AddressInfo).port
+  })
+  return {
+    address,
+    async close() {
+      const closed = once(listener.close(), 'close')
+      for (const socket of sockets.values()) socket.destroy()
+      server.forceShutdown()
+      await closed
+    },
+  }
+}
