@@ -1,3 +1,5 @@
 import type { StartEmulator } from './kit/emulator'
 
-export const emulators: Record<string, () => Promise<{ start: StartEmulator }>> = {}
+export const emulators: Record<string, () => Promise<{ start: StartEmulator }>> = {
+  yandex: () => import('./yandex'),
+}

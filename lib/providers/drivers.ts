@@ -3,6 +3,7 @@ import type { Driver } from '@/lib/core/driver'
 /** Each SDK loads on first use, as together they weigh some 100 MB. */
 const loaders: Record<string, () => Promise<{ driver: Driver }>> = {
   libvirt: () => import('./libvirt/driver'),
+  yandex: () => import('./yandex/driver'),
 }
 
 export async function loadDriver(provider: string): Promise<Driver> {

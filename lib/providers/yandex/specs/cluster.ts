@@ -4,6 +4,7 @@ import { type FieldMeta, field, refuse, text } from '@/lib/core/field'
 import { defineKind } from '@/lib/core/kind'
 import { listWords } from '@/lib/core/words'
 import { clusterFormats } from './formats'
+import { clusterRanges, type TakenRange } from './cluster-ranges'
 import { master, masterLocations } from './master'
 import { cloudId, description, mapOf, resourceName, upperCased, workloadIdentity } from './shared-fields'
 import { latestRevision, startCluster, stopCluster } from './verbs'
@@ -136,9 +137,6 @@ const clusterSchema = fields.superRefine((spec, context) => {
   }
 })
 
-export const RANGE_LABELS = { cluster_ipv4_range: 'Pods', service_ipv4_range: 'Services' } as const
-export const RANGE_PATHS = ['cluster_ipv4_range', 'service_ipv4_range'] as const
-
 export function describeMaster(spec: ClusterSpec): string {
   const zones = masterLocations(spec.master).locations.map(({ zone }) => zone)
   return `A ${zones.length > 1 ? 'highly available' : 'basic'} master in ${listWords([...new Set(zones)])}`
@@ -158,6 +156,8 @@ export const clusterKind = defineKind<ClusterSpec>({
   replacement: { refused: 'A cluster is never replaced. Create another, and move the workloads to it.' },
   verbs: [startCluster, stopCluster, latestRevision],
   preview: ({ spec }) => ({ summary: `${describeMaster(spec)}, with no nodes of its own`, total: 0, nodes: [] }),
-  ranges: (spec) =>
-    RANGE_PATHS.flatMap((path) => (spec[path] ? { path, label: RANGE_LABELS[path], cidr: spec[path] } : [])),
+  ranges(spec, choices) {
+    const network = choices.network_id?.find(({ value }) => value === spec.network_id)
+    return clusterRanges(spec, (network?.facts?.taken ?? []) as TakenRange[])
+  },
 })

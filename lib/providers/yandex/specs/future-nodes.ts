@@ -34,7 +34,7 @@ export function zonesOf(spec: Partial<NodeGroupSpec>): string[] {
 }
 
 export function startingSize({ scale_policy }: NodeGroupSpec): number {
-  return scale_policy.auto_scale?.initial ?? scale_policy.fixed_scale?.size ?? 0
+  return scale_policy.auto_scale?.initial ?? scale_policy.auto_scale?.min ?? scale_policy.fixed_scale?.size ?? 0
 }
 
 export function largestSize(spec: NodeGroupSpec): number {

@@ -23,9 +23,14 @@ const autoScale = z
       help: 'This many count against your quota at all times.',
       default: 3,
     }),
-    initial: field(nodeCount, { label: 'Initial nodes', help: 'The size that the group starts at.', default: 1 }),
+    initial: field(nodeCount.optional(), {
+      label: 'Initial nodes',
+      help: 'The size that the group starts at. From then on the autoscaler decides.',
+      placeholder: 'The fewest',
+      filled: true,
+    }),
   })
-  .superRefine(({ min, max, initial }, context) => {
+  .superRefine(({ min, max, initial = min }, context) => {
     if (max < min) refuse(context, 'max', `Must be at least the minimum, ${min}.`)
     else if (initial < min || initial > max) refuse(context, 'initial', `Must be from ${min} to ${max}.`)
   })

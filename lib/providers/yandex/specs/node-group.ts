@@ -95,6 +95,10 @@ export const nodeGroupKind = defineKind<NodeGroupSpec>({
     ...reservedPoolProblems(spec),
   ],
   preview: ({ spec }) => previewNodeGroup(spec),
-  unowned: (spec) => (spec.maintenance_policy?.auto_upgrade ? ['version'] : []),
+  unowned: (spec) => [
+    // A successor starts at the size that the autoscaler had reached.
+    'scale_policy.auto_scale.initial',
+    ...(spec.maintenance_policy?.auto_upgrade ? ['version'] : []),
+  ],
   effectOf,
 })

@@ -40,6 +40,4 @@ export const workloadIdentity = field(
 export const lowerCased = (value: Json): Json => (typeof value === 'string' ? value.toLowerCase() : value)
 export const upperCased = (value: Json): Json => (typeof value === 'string' ? value.toUpperCase() : value)
 
-export function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true })
-}
+export const minorOf = (version: string): number => Number(version.split('.')[1])

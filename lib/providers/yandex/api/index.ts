@@ -1,0 +1,130 @@
+import type { Operation } from '@yandex-cloud/nodejs-sdk/operation/operation'
+import { CloudError, isCloudError } from '@/lib/core/cloud-error'
+import type { DriverContext } from '@/lib/core/driver'
+import { type AccountSettings, readAuthorizedKey } from '../specs/account'
+import { callError } from './errors'
+import { signJwt } from './jwt'
+import type { Method, RequestOf, ResponseOf, Service } from './services'
+import { openTransport } from './transport'
+
+type Paging = 'pageSize' | 'pageToken' | 'filter' | 'orderBy'
+type Items<Response> = Response[Exclude<keyof Response, 'nextPageToken'>]
+
+export interface Api {
+  folderId: string
+  serviceAccountId: string
+  /** The folder's address in Yandex's console. There is none behind a custom endpoint. */
+  consoleUrl: string | undefined
+  read<S extends Service, M extends Method<S>>(
+    service: S,
+    method: M,
+    request: RequestOf<S, M>,
+  ): Promise<ResponseOf<S, M>>
+  /** Every page of a listing. */
+  all<S extends Service, M extends Method<S>>(
+    service: S,
+    method: M,
+    request: Omit<RequestOf<S, M>, Paging> & { filter?: string },
+  ): Promise<Items<ResponseOf<S, M>>>
+  write<S extends Service, M extends Method<S>>(
+    service: S,
+    method: M,
+    request: RequestOf<S, M>,
+    idempotencyKey: string,
+  ): Promise<Operation>
+  iamToken(): Promise<string>
+  close(): void
+}
+
+const PAGE_SIZE = 1000
+/** A token lasts up to 12 hours, and Yandex advises a new one each hour. */
+const TOKEN_USE_MS = 3_600_000
+const TOKEN_MARGIN_MS = 60_000
+
+export function openApi(settings: AccountSettings, context: DriverContext): Api {
+  const key = readAuthorizedKey(settings.authorized_key)
+  if (!key)
+    throw new CloudError('denied', 'The authorized key cannot be read. Enter it again.', { path: 'authorized_key' })
+  const transport = openTransport(settings.endpoint)
+  let session: { token: Promise<string>; renewAt: number } | undefined
+
+  const send = async (
+    service: Service,
+    method: string,
+    request: unknown,
+    credential: string,
+    headers: Record<string, string>,
+  ) => {
+    const action = `${service}Service.${method.charAt(0).toUpperCase()}${method.slice(1)}`
+    const call = { action, write: 'idempotency-key' in headers }
+    await context.beforeCall(call)
+    return transport.send(service, method, request, headers).catch((error: unknown) => {
+      throw callError(error, call, [credential, key.private_key])
+    })
+  }
+
+  const iamToken = (): Promise<string> => {
+    if (session && Date.now() < session.renewAt) return session.token
+    const exchange = async (): Promise<string> => {
+      const jwt = signJwt(key)
+      const reply = (await send('IamToken', 'create', { jwt }, jwt, {})) as ResponseOf<'IamToken', 'create'>
+      opened.renewAt = Math.min(opened.renewAt, (reply.expiresAt?.getTime() ?? Infinity) - TOKEN_MARGIN_MS)
+      return reply.iamToken
+    }
+    const token = exchange().catch((error: unknown) => {
+      opened.renewAt = 0
+      // A deleted key can come back as "not found", which must never be taken for the resource being gone.
+      if (!isCloudError(error, 'not-found', 'invalid')) throw error
+      throw new CloudError('denied', `Yandex Cloud refused the authorized key: ${error.message}`, error.detail)
+    })
+    const opened = { token, renewAt: Date.now() + TOKEN_USE_MS }
+    session = opened
+    return token
+  }
+
+  async function call<T>(service: Service, method: string, request: unknown, headers = {}): Promise<T> {
+    const sendWith = async (pending: Promise<string>): Promise<T> => {
+      const token = await pending
+      return (await send(service, method, request, token, { ...headers, authorization: `Bearer ${token}` })) as T
+    }
+    const token = iamToken()
+    await token
+    try {
+      return await sendWith(token)
+    } catch (error) {
+      if (!isCloudError(error) || error.detail.code !== 'UNAUTHENTICATED') throw error
+      // The call was refused at the door, so even a write can be sent again.
+      if (session?.token === token) session = undefined
+      return sendWith(iamToken())
+    }
+  }
+
+  return {
+    folderId: settings.folder_id,
+    serviceAccountId: key.service_account_id,
+    consoleUrl: settings.endpoint
+      ? undefined
+      : `https://console.yandex.cloud/folders/${encodeURIComponent(settings.folder_id)}`,
+    read: (service, method, request) => call(service, method, request),
+    write: (service, method, request, idempotencyKey) =>
+      call(service, method, request, { 'idempotency-key': idempotencyKey }),
+    async all(service, method, request) {
+      const items: unknown[] = []
+      let pageToken = ''
+      do {
+        const paged = { filter: '', orderBy: '', ...request, pageSize: PAGE_SIZE, pageToken }
+        const { nextPageToken, ...list } = await call<{ nextPageToken: string }>(service, method, paged)
+        items.push(...Object.values(list).flat())
+        pageToken = nextPageToken
+      } while (pageToken)
+      return items as never
+    },
+    iamToken,
+    close: transport.close,
+  }
+}
+
+/** A listing's filter for this name, or none where the filter's syntax cannot hold it. */
+export function nameFilter(name: string): string {
+  return /^[a-z][-a-z0-9]{1,61}[a-z0-9]$/.test(name) ? `name="${name}"` : ''
+}

@@ -1,0 +1,60 @@
+import type { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
+import { isCloudError } from '@/lib/core/cloud-error'
+import type { Listing, ObservedResource } from '@/lib/core/observation'
+import type { Api } from '../api'
+import { joinMembers, type Member } from './nodes'
+import { readInstances, readMembers } from './read'
+import { observeCluster, observeNodeGroup } from './resources'
+
+const CLUSTERS_AT_ONCE = 8
+
+/** One listing of the cluster's nodes serves all its groups, as each node's machine says where it belongs. */
+async function membersByGroup(api: Api, clusterId: string, groups: NodeGroup[]): Promise<Member[][]> {
+  const [nodes, instances] = await Promise.all([
+    api.all('Cluster', 'listNodes', { clusterId }),
+    Promise.all(groups.map((group) => readInstances(api, group))),
+  ])
+  const members = joinMembers(instances.flat(), nodes)
+  const hasStrays = members.some(({ instance, node }) => !instance && node?.kubernetesStatus)
+  // A node without a machine does not say which group it is in.
+  if (hasStrays) return Promise.all(groups.map((group) => readMembers(api, group)))
+  return instances.map(({ length }) => members.splice(0, length))
+}
+
+export async function listAccount(api: Api): Promise<Listing> {
+  const gaps: string[] = []
+  const orGap = <T>(what: string, read: Promise<T>): Promise<T | null> =>
+    read.catch((error: unknown) => {
+      if (!isCloudError(error)) throw error
+      gaps.push(`${what} could not be read: ${error.message}`)
+      return null
+    })
+
+  const folder = { folderId: api.folderId }
+  const clusters = await api.all('Cluster', 'list', folder)
+  const groups = await orGap('The node groups', api.all('NodeGroup', 'list', folder))
+  const groupsByCluster = new Map(clusters.map(({ id }): [string, NodeGroup[]] => [id, []]))
+  // A cluster that appeared between the two listings waits, with its groups, for the next.
+  for (const group of groups ?? []) groupsByCluster.get(group.clusterId)?.push(group)
+
+  const pools = new Map<string, ObservedResource[]>()
+  const queue = clusters.values()
+  async function work(): Promise<void> {
+    for (const { id, name } of queue) {
+      const own = groupsByCluster.get(id) ?? []
+      const members = own.length > 0 ? await orGap(`The nodes of ${name || id}`, membersByGroup(api, id, own)) : null
+      pools.set(
+        id,
+        own.map((group, at) => observeNodeGroup(group, members?.[at] ?? null, api.consoleUrl)),
+      )
+    }
+  }
+  await Promise.all(Array.from({ length: CLUSTERS_AT_ONCE }, work))
+  return {
+    resources: clusters.flatMap((cluster) => [
+      observeCluster(cluster, api.consoleUrl),
+      ...(pools.get(cluster.id) ?? []),
+    ]),
+    gaps,
+  }
+}

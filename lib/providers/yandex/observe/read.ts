@@ -1,0 +1,58 @@
+import type { ManagedInstance } from '@yandex-cloud/nodejs-sdk/compute-v1/instancegroup/instance_group'
+import type { Cluster } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
+import { type NodeGroup, NodeGroup_Status } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
+import { isCloudError, orNull } from '@/lib/core/cloud-error'
+import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import { type Api, nameFilter } from '../api'
+import { clusterKind } from '../specs/cluster'
+import { joinMembers, type Member } from './nodes'
+import { observeCluster, observeNodeGroup } from './resources'
+
+export async function findCluster(api: Api, nameOrId: string): Promise<Cluster | undefined> {
+  const clusters = await api.all('Cluster', 'list', { folderId: api.folderId })
+  return clusters.find(({ id }) => id === nameOrId) ?? clusters.find(({ name }) => name === nameOrId)
+}
+
+/** A name is unique in the folder, whatever the cluster. */
+export async function findNodeGroup(api: Api, name: string): Promise<NodeGroup | undefined> {
+  const groups = await api.all('NodeGroup', 'list', { folderId: api.folderId, filter: nameFilter(name) })
+  return groups.find((group) => group.name === name)
+}
+
+export async function readInstances(api: Api, { instanceGroupId, status }: NodeGroup): Promise<ManagedInstance[]> {
+  if (!instanceGroupId) return []
+  const instances = api.all('InstanceGroup', 'listInstances', { instanceGroupId })
+  // The instance group is made after its node group, and deleted before it.
+  const mayLackOne = status === NodeGroup_Status.PROVISIONING || status === NodeGroup_Status.DELETING
+  return mayLackOne ? ((await orNull(instances)) ?? []) : instances
+}
+
+export async function readMembers(api: Api, group: NodeGroup): Promise<Member[]> {
+  const [instances, nodes] = await Promise.all([
+    readInstances(api, group),
+    api.all('NodeGroup', 'listNodes', { nodeGroupId: group.id }),
+  ])
+  return joinMembers(instances, nodes)
+}
+
+export async function readResource(
+  api: Api,
+  { kind, cloudId, cloudName, scope }: ResourceRef,
+): Promise<ObservedResource | null> {
+  if (kind === clusterKind.id) {
+    const cluster = await (cloudId
+      ? orNull(api.read('Cluster', 'get', { clusterId: cloudId }))
+      : findCluster(api, cloudName))
+    return cluster ? observeCluster(cluster, api.consoleUrl) : null
+  }
+  const group = await (cloudId
+    ? orNull(api.read('NodeGroup', 'get', { nodeGroupId: cloudId }))
+    : findNodeGroup(api, cloudName))
+  if (!group || (!cloudId && group.clusterId !== scope)) return null
+  const members = await readMembers(api, group).catch((error: unknown) => {
+    // A passing fault is worth another try by the caller. A missing permission is not, and need not block the group.
+    if (isCloudError(error, 'not-found', 'denied')) return null
+    throw error
+  })
+  return observeNodeGroup(group, members, api.consoleUrl)
+}

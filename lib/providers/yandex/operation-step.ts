@@ -1,0 +1,82 @@
+import type { Operation } from '@yandex-cloud/nodejs-sdk/operation/operation'
+import { CloudError, orNull } from '@/lib/core/cloud-error'
+import type { ObservedResource } from '@/lib/core/observation'
+import { defineStep, type Recovery, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import type { Api } from './api'
+import { failureError } from './api/errors'
+import { readResource } from './observe/read'
+import { clusterKind } from './specs/cluster'
+
+interface Write<Input> {
+  send(request: { input: Input; id: string; name: string; key: string }): Promise<Operation>
+  /** `RUNNING` unless it says otherwise. */
+  goal?: 'STOPPED' | 'gone'
+  /** For a create: the new resource's id, from the operation's metadata. */
+  idOf?(metadata: Buffer): string
+  /** What is wrong with the result of an operation that the cloud calls a success. */
+  shortfall?(input: Input, observed: ObservedResource): string | undefined
+}
+
+/** With no operation to follow, the resource's own state decides. */
+type Handle = { operationId?: string }
+
+function waiting(handle: Handle, observed: ObservedResource | null): StepResult<Handle> {
+  const ready = observed?.nodes?.filter(({ health }) => health === 'healthy').length ?? 0
+  const total = observed?.phase === 'deleting' ? 0 : (observed?.wantedNodes ?? 0)
+  return {
+    state: 'running',
+    handle,
+    waitingFor: observed?.reason ?? `Yandex Cloud to finish${observed ? `: it reports ${observed.state}` : ''}`,
+    progress: total > 0 ? { done: Math.min(ready, total), total, unit: 'nodes ready' } : undefined,
+  }
+}
+
+/** Finds what a create made, if it is ours. Where that is in doubt, sending the same key again settles it. */
+async function recoverCreate(api: Api, { ref, startedAt }: StepContext<unknown>): Promise<Recovery<Handle>> {
+  const observed = await readResource(api, ref)
+  if (!observed) return { state: 'absent' }
+  const { cloudId } = observed
+  const operations = await (ref.kind === clusterKind.id
+    ? api.all('Cluster', 'listOperations', { clusterId: cloudId })
+    : api.all('NodeGroup', 'listOperations', { nodeGroupId: cloudId }))
+  const creation = operations.find(({ metadata }) => /\.Create\w+Metadata$/.test(metadata?.typeUrl ?? ''))
+  const isOurs = creation?.createdBy === api.serviceAccountId && Number(creation.createdAt) >= startedAt
+  if (!ref.cloudId && !isOurs) return { state: 'absent' }
+  return { state: 'running', cloudId, handle: { operationId: creation?.done ? undefined : creation?.id } }
+}
+
+/** One write that answers with an operation, followed until both it and the resource have come to rest. */
+export function operationStep<Input>(api: Api, write: Write<Input>): Step {
+  const { goal = 'RUNNING', idOf } = write
+  return defineStep<Input, Handle>({
+    resendable: true,
+
+    async start({ input, ref, token }) {
+      const sent = write.send({ input, id: ref.cloudId ?? '', name: ref.cloudName, key: token })
+      const operation = await (goal === 'gone' ? orNull(sent) : sent)
+      if (!operation) return { state: 'done', note: 'It was already gone.' }
+      const cloudId = operation.metadata && idOf?.(operation.metadata.value)
+      return { state: 'running', cloudId, requestId: operation.id, handle: { operationId: operation.id } }
+    },
+
+    async poll({ input, ref }, handle) {
+      const { operationId } = handle
+      const operation = operationId ? await orNull(api.read('Operation', 'get', { operationId })) : null
+      if (operation?.error) throw failureError({ ...operation.error, operationId })
+      const observed = await readResource(api, ref)
+      if (operation && !operation.done) return waiting(handle, observed)
+      if (goal === 'gone') return observed ? waiting(handle, observed) : { state: 'done' }
+      if (!observed) throw new CloudError('not-found', `${ref.cloudName} was deleted while it was being changed.`)
+      if (observed.state !== goal) return waiting(handle, observed)
+      const shortfall = write.shortfall?.(input, observed) ?? (operation ? null : observed.reason)
+      if (shortfall) throw failureError({ operationId, message: shortfall })
+      return { state: 'done', note: observed.reason ?? undefined }
+    },
+
+    async recover(context) {
+      if (idOf) return recoverCreate(api, context)
+      if (goal !== 'gone') return { state: 'absent' }
+      return (await readResource(api, context.ref)) ? { state: 'absent' } : { state: 'done' }
+    },
+  })
+}

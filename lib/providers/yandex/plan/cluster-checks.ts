@@ -1,0 +1,111 @@
+import { type Change, touches } from '@/lib/core/diff'
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import { rangeProblems } from '@/lib/core/ranges'
+import { listWords } from '@/lib/core/words'
+import type { Api } from '../api'
+import { channelVersions, MOST_VERSION_LAG, takenRanges } from '../lookups'
+import type { ClusterSpec } from '../specs/cluster'
+import { clusterRanges } from '../specs/cluster-ranges'
+import { minorOf } from '../specs/shared-fields'
+import { securityGroupProblems, unlessOffered, zoneProblems } from './choices'
+
+interface Edit {
+  clusterId: string
+  before: ClusterSpec
+  changes: Change[]
+}
+
+const LOCATIONS = 'master.master_location'
+const PRESET = 'master.scale_policy.auto_scale.min_resource_preset_id'
+const SERVICE_ACCOUNTS = ['service_account_id', 'node_service_account_id'] as const
+
+async function networkProblems(api: Api, spec: ClusterSpec): Promise<Problem[]> {
+  const locations = spec.master.master_location ?? []
+  const [subnets, clusters, zones] = await Promise.all([
+    api.all('Network', 'listSubnets', { networkId: spec.network_id }),
+    api.all('Cluster', 'list', { folderId: api.folderId }),
+    zoneProblems(
+      api,
+      LOCATIONS,
+      locations.map(({ zone }) => zone),
+    ),
+  ])
+  const subnetProblems = locations.flatMap(({ zone, subnet_id = '' }, at) => {
+    const ids = subnets.filter(({ zoneId }) => zoneId === zone).map(({ id }) => id)
+    return unlessOffered(
+      `${LOCATIONS}.${at}.subnet_id`,
+      subnet_id,
+      ids,
+      `The network has no subnet ${subnet_id} in ${zone}.`,
+    )
+  })
+  return [
+    ...zones,
+    ...subnetProblems,
+    ...rangeProblems(clusterRanges(spec, takenRanges(spec.network_id, subnets, clusters))),
+  ]
+}
+
+async function versionProblems(api: Api, spec: ClusterSpec, edit: Edit | undefined): Promise<Problem[]> {
+  const [path, version, present] = ['master.version', spec.master.version, edit?.before.master.version]
+  if (!version) return []
+  const offered = await channelVersions(api, spec.release_channel)
+  const missing = unlessOffered(
+    path,
+    version,
+    offered,
+    `The ${spec.release_channel} channel does not offer ${version}.`,
+  )
+  if (!edit || !present || missing.length > 0) return missing
+  const next = offered.filter((candidate) => minorOf(candidate) === minorOf(present) + 1)
+  const groups = await api.all('Cluster', 'listNodeGroups', { clusterId: edit.clusterId })
+  const behind = groups.filter(
+    (group) => minorOf(version) - minorOf(group.versionInfo?.currentVersion ?? version) > MOST_VERSION_LAG,
+  )
+  const lag = `Upgrade ${listWords(behind.map(({ name }) => name))} first: nodes may be at most ${MOST_VERSION_LAG} minor versions behind the master.`
+  const leap = unlessOffered(
+    path,
+    version,
+    next,
+    `From ${present}, a master goes up one minor version at a time, and never down.`,
+  )
+  return leap.length === 0 && behind.length > 0 ? [errorAt(path, lag)] : leap
+}
+
+async function serviceAccountProblems(api: Api, spec: ClusterSpec): Promise<Problem[]> {
+  const known = (await api.all('ServiceAccount', 'list', { folderId: api.folderId })).map(({ id }) => id)
+  return SERVICE_ACCOUNTS.flatMap((path) =>
+    known.includes(spec[path])
+      ? []
+      : warningAt(
+          path,
+          `The folder has no service account ${spec[path]}. Unless it is in another folder, Yandex will refuse it.`,
+        ),
+  )
+}
+
+async function presetProblems(api: Api, { master }: ClusterSpec): Promise<Problem[]> {
+  const preset = master.scale_policy?.auto_scale?.min_resource_preset_id
+  if (!preset) return []
+  return unlessOffered(
+    PRESET,
+    preset,
+    (await api.all('ResourcePreset', 'list', {})).map(({ id }) => id),
+    `There is no master size ${preset}.`,
+  )
+}
+
+/** The rules that need the account. An edit is held only to those that it touches. */
+export async function clusterChecks(api: Api, spec: ClusterSpec, edit?: Edit): Promise<Problem[]> {
+  const when = (paths: readonly string[], check: () => Promise<Problem[]>) =>
+    !edit || touches(edit.changes, ...paths) ? check() : []
+  const groups = 'master.security_group_ids'
+  const problems = await Promise.all([
+    when([], () => networkProblems(api, spec)),
+    when(['master.version'], () => versionProblems(api, spec, edit)),
+    when(SERVICE_ACCOUNTS, () => serviceAccountProblems(api, spec)),
+    when([PRESET], () => presetProblems(api, spec)),
+    when([groups], () => securityGroupProblems(api, spec.network_id, [[groups, spec.master.security_group_ids]])),
+  ])
+  return problems.flat()
+}

@@ -1,0 +1,145 @@
+import { touches, worstEffect } from '@/lib/core/diff'
+import {
+  type Consequence,
+  type DriverPlan,
+  destroyConfirmation,
+  type PlanRequest,
+  refusedPlan,
+} from '@/lib/core/driver'
+import { errorAt, NAME_PATH } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
+import type { Api } from '../api'
+import { findNodeGroup } from '../observe/read'
+import { startingSize } from '../specs/future-nodes'
+import type { NodeGroupSpec } from '../specs/node-group-schema'
+import { describeSize } from '../specs/preview'
+import { NODE_GROUP_MASKS } from '../wire/node-group'
+import { maskOf } from '../wire/values'
+import { nodeGroupChecks } from './node-group-checks'
+import { nodesByPool } from './reserved-pool-checks'
+import { withinBounds } from './resolve-node-group'
+
+type Request<Action> = Extract<PlanRequest, { action: Action }>
+
+function rollingOf({ deploy_policy }: NodeGroupSpec, nodes: number): Consequence {
+  const { max_expansion: extra = 0, max_unavailable: down = 0 } = deploy_policy ?? {}
+  const pace = `with up to ${count(extra, 'extra node')} and ${down === 0 ? 'none' : `up to ${down}`} out of service`
+  return {
+    tone: 'warning',
+    text: `Replaces or restarts ${count(nodes, 'node')}, ${Math.min(nodes, extra + down)} at a time, ${pace}.`,
+  }
+}
+
+function freedSlots(before: NodeGroupSpec, after?: NodeGroupSpec): Consequence[] {
+  const kept = nodesByPool(after)
+  const freed = [...nodesByPool(before)].reduce((sum, [id, nodes]) => sum + Math.max(0, nodes - (kept.get(id) ?? 0)), 0)
+  return freed > 0
+    ? [
+        {
+          tone: 'warning',
+          text: `Frees ${count(freed, 'reserved slot')}. A pool bills for its slots whether used or not.`,
+        },
+      ]
+    : []
+}
+
+async function planCreate(api: Api, { ref, after, predecessor }: Request<'create'>): Promise<DriverPlan> {
+  const given = after as NodeGroupSpec
+  const auto = given.scale_policy.auto_scale
+  const spec =
+    auto && predecessor
+      ? { ...given, scale_policy: { auto_scale: { ...auto, initial: withinBounds(auto, predecessor.wantedNodes) } } }
+      : given
+  const [twin, problems] = await Promise.all([
+    findNodeGroup(api, ref.cloudName),
+    nodeGroupChecks(api, { spec, predecessor }),
+  ])
+  if (twin)
+    problems.push(
+      errorAt(
+        NAME_PATH,
+        `The folder already has a node group ${twin.name}, in the cluster ${twin.clusterId}. Yandex allows a name once in a folder.`,
+      ),
+    )
+
+  const consequences: Consequence[] = [{ tone: 'info', text: `Creates ${describeSize(spec)}.` }]
+  const pools = nodesByPool(spec).size
+  if (pools > 0)
+    consequences.push({ tone: 'info', text: `The nodes take their slots from ${count(pools, 'reserved pool')}.` })
+  if (auto)
+    consequences.push({ tone: 'info', text: `All ${count(auto.max, 'node')} of its maximum count against your quota.` })
+  if (spec.instance_template.network_interface?.some(({ nat }) => nat))
+    consequences.push({ tone: 'warning', text: 'Each node gets a public IP address.' })
+  if (spec.instance_template.scheduling_policy?.preemptible)
+    consequences.push({ tone: 'warning', text: 'Yandex stops preemptible nodes at least once a day.' })
+  const step = {
+    type: 'create-node-group',
+    title: `Create node group ${ref.cloudName}`,
+    input: { spec, predecessorId: predecessor?.cloudId },
+  }
+  return { problems, steps: [step], consequences, nodesAfter: startingSize(spec) }
+}
+
+async function planUpdate(api: Api, { name, observed, changes, ...request }: Request<'update'>): Promise<DriverPlan> {
+  const [before, spec] = [request.before as NodeGroupSpec, request.after as NodeGroupSpec]
+  const auto = spec.scale_policy.auto_scale
+  const [present, size] = [observed.wantedNodes, auto ? withinBounds(auto, observed.wantedNodes) : startingSize(spec)]
+  const staying = Math.min(present, size)
+  const dropsAll = present > 0 && touches(changes, 'node_taints')
+  const outage = `Yandex deletes all ${count(present, 'node')} before it makes new ones with the new taints. Their pods stop meanwhile.`
+
+  const consequences: Consequence[] = []
+  if (size > present)
+    consequences.push({ tone: 'info', text: `Adds ${count(size - present, 'node')}, for ${describeSize(spec, size)}.` })
+  if (size < present)
+    consequences.push({
+      tone: 'danger',
+      text: `Deletes ${count(present - size, 'node')} of Yandex's choosing, leaving ${describeSize(spec, size)}.`,
+    })
+  if (dropsAll) consequences.push({ tone: 'danger', text: outage })
+  else if (staying > 0 && worstEffect(changes) === 'roll') consequences.push(rollingOf(spec, staying))
+  if (consequences.length === 0) consequences.push({ tone: 'info', text: 'No node is restarted or replaced.' })
+
+  return {
+    problems: await nodeGroupChecks(api, { spec, edit: { before, changes } }),
+    steps: [
+      {
+        type: 'update-node-group',
+        title: `Update node group ${name}`,
+        input: { spec, mask: maskOf(changes, NODE_GROUP_MASKS) },
+      },
+    ],
+    consequences: [...consequences, ...freedSlots(before, spec)],
+    confirmations: dropsAll ? [destroyConfirmation(name, outage)] : [],
+    nodesAfter: size,
+  }
+}
+
+export async function planNodeGroup(api: Api, request: PlanRequest): Promise<DriverPlan> {
+  if (request.action === 'create') return planCreate(api, request)
+  if (request.action === 'update') return planUpdate(api, request)
+  if (request.action === 'clean-up') return refusedPlan(errorAt('', 'A Yandex node group leaves nothing behind.'))
+  const { name, observed } = request
+  const before = request.before as NodeGroupSpec
+  if (request.action === 'verb') {
+    return {
+      problems: [],
+      steps: [{ type: 'revise-node-group', title: `Install the latest revision on ${name}`, input: {} }],
+      consequences: observed.wantedNodes > 0 ? [rollingOf(before, observed.wantedNodes)] : [],
+      nodesAfter: observed.wantedNodes,
+    }
+  }
+  const nodes = observed.nodes?.length ?? observed.wantedNodes
+  return {
+    problems: [],
+    steps: [{ type: 'delete-node-group', title: `Delete node group ${observed.cloudName}`, input: {} }],
+    consequences: [
+      {
+        tone: 'danger',
+        text: `Deletes ${count(nodes, 'node')}, with boot disks. The disks of persistent volumes stay.`,
+      },
+      ...freedSlots(before),
+    ],
+    nodesAfter: 0,
+  }
+}

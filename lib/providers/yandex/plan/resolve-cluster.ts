@@ -1,0 +1,52 @@
+import { orNull } from '@/lib/core/cloud-error'
+import type { Resolution } from '@/lib/core/driver'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import type { Api } from '../api'
+import { takenRanges } from '../lookups'
+import type { ClusterSpec } from '../specs/cluster'
+import { clusterRanges } from '../specs/cluster-ranges'
+import { masterLocations } from '../specs/master'
+import { impliedSubnet } from './choices'
+
+export async function resolveCluster(api: Api, given: ClusterSpec, before: ClusterSpec | null): Promise<Resolution> {
+  const { folder_id, ...spec } = given
+  const { zonal: _zonal, regional: _regional, ...master } = spec.master
+  const { path, locations } = masterLocations(spec.master)
+  const problems: Problem[] = []
+  if (folder_id && folder_id !== api.folderId) {
+    problems.push(
+      errorAt('folder_id', `This account is for the folder ${api.folderId}. Choose the account of ${folder_id}.`),
+    )
+  }
+  if (before) {
+    const present = before.master.master_location ?? []
+    const master_location = locations.map(({ zone, subnet_id }) => ({
+      zone,
+      subnet_id: subnet_id ?? present.find((item) => item.zone === zone)?.subnet_id,
+    }))
+    return { spec: { ...spec, master: { ...master, master_location } }, problems }
+  }
+
+  const [subnets, clusters] = await Promise.all([
+    orNull(api.all('Network', 'listSubnets', { networkId: spec.network_id })),
+    api.all('Cluster', 'list', { folderId: api.folderId }),
+  ])
+  if (!subnets)
+    return { spec, problems: [...problems, errorAt('network_id', `There is no network ${spec.network_id}.`)] }
+  const master_location = locations.map(({ zone, subnet_id }, at) => {
+    const field = `master.${path}${path === 'zonal' ? '' : `.${at}`}.subnet_id`
+    const subnet = subnet_id ?? impliedSubnet(field, zone, subnets)
+    if (typeof subnet !== 'string') problems.push(subnet)
+    return { zone, subnet_id: typeof subnet === 'string' ? subnet : undefined }
+  })
+  const implied = clusterRanges(spec, takenRanges(spec.network_id, subnets, clusters)).filter((range) => range.implied)
+  return {
+    spec: {
+      ...spec,
+      ...Object.fromEntries(implied.map((range) => [range.path, range.cidr])),
+      master: { ...master, master_location },
+    },
+    notes: implied.map(({ label, cidr }) => `${label} get ${cidr}, which is free in the network.`),
+    problems,
+  }
+}

@@ -1,0 +1,91 @@
+import type { Resolution } from '@/lib/core/driver'
+import { stableJson } from '@/lib/core/json'
+import { prune } from '@/lib/core/merge'
+import type { Problem } from '@/lib/core/problem'
+import { shapeOf } from '@/lib/core/shape'
+import type { Api } from '../api'
+import { zonesOf } from '../specs/future-nodes'
+import type { NetworkInterface } from '../specs/network-interface'
+import { type NodeGroupSpec, nodeGroupSchema } from '../specs/node-group-schema'
+import { canonicalInterface } from '../wire/node-template'
+import { impliedSubnet } from './choices'
+
+interface Findings {
+  notes: string[]
+  problems: Problem[]
+}
+
+/** Gives each interface one subnet in each zone, taking in those that the locations name. */
+async function withSubnets(
+  api: Api,
+  spec: NodeGroupSpec,
+  before: NodeGroupSpec | null,
+  found: Findings,
+): Promise<NetworkInterface[]> {
+  const cards = spec.instance_template.network_interface ?? [{}]
+  const zones = zonesOf(spec)
+  const located = spec.allocation_policy.location.filter(({ subnet_id }) => subnet_id)
+  const networkOf = (group: NodeGroupSpec): string =>
+    stableJson([group.allocation_policy, group.instance_template.network_interface])
+  const isComplete = located.length === 0 && cards.every((card) => card.subnet_ids?.length === zones.length)
+  if (before ? networkOf(before) === networkOf(spec) : isComplete) return cards
+
+  const { networkId } = await api.read('Cluster', 'get', { clusterId: spec.cluster_id })
+  const subnets = await api.all('Network', 'listSubnets', { networkId })
+  const zoneOf = (id: string): string | undefined => subnets.find((subnet) => subnet.id === id)?.zoneId
+  if (located.length > 0 && !before)
+    found.notes.push(
+      "The locations' subnets are sent with the network interface, as Yandex refuses them in both places.",
+    )
+
+  return cards.map((card, at) => {
+    const inUse = before?.instance_template.network_interface?.[at]?.subnet_ids ?? []
+    const moved = at === 0 ? located : []
+    const isSuperseded = (id: string): boolean =>
+      inUse.includes(id) && (!zones.includes(zoneOf(id) ?? '') || moved.some(({ zone }) => zone === zoneOf(id)))
+    const ids = [
+      ...(card.subnet_ids ?? []).filter((id) => !isSuperseded(id)),
+      ...moved.flatMap(({ subnet_id }) => subnet_id ?? []),
+    ]
+    // An id that is not the network's is reported by the plan, and no guess should stand in for it.
+    const bare = ids.every(zoneOf) ? zones.filter((zone) => !ids.some((id) => zoneOf(id) === zone)) : []
+    for (const zone of bare) {
+      const subnet = impliedSubnet(`instance_template.network_interface.${at}.subnet_ids`, zone, subnets, inUse)
+      if (typeof subnet === 'string') ids.push(subnet)
+      else found.problems.push(subnet)
+    }
+    return { ...card, subnet_ids: ids }
+  })
+}
+
+export async function resolveNodeGroup(
+  api: Api,
+  spec: NodeGroupSpec,
+  before: NodeGroupSpec | null,
+): Promise<Resolution> {
+  const found: Findings = { notes: [], problems: [] }
+  const { nat, ...template } = spec.instance_template
+  const cards = (await withSubnets(api, spec, before, found)).map((card, at) =>
+    canonicalInterface(at === 0 && nat !== undefined ? { ...card, nat } : card),
+  )
+
+  // The cloud keeps the order in which the zones were first given, and deals nodes by it.
+  const [zones, present] = [zonesOf(spec), before ? zonesOf(before) : []]
+  const isSame = zones.length === present.length && zones.every((zone) => present.includes(zone))
+  const auto = spec.scale_policy.auto_scale
+  const isRescaled = stableJson(spec.scale_policy) !== stableJson(before?.scale_policy)
+  const resolved: NodeGroupSpec = {
+    ...spec,
+    instance_template: { ...template, network_interface: cards },
+    allocation_policy: { location: (isSame ? present : zones).map((zone) => ({ zone })) },
+    scale_policy:
+      auto && isRescaled
+        ? { auto_scale: { ...auto, initial: withinBounds(auto, auto.initial ?? 0) } }
+        : spec.scale_policy,
+  }
+  return { spec: prune(shapeOf(nodeGroupSchema), resolved), ...found }
+}
+
+export function withinBounds({ min, max }: { min: number; max: number }, size: number): number {
+  return Math.min(max, Math.max(min, size))
+}
