@@ -1,6 +1,7 @@
+import { Cluster } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
 import type { Controls } from '../kit/emulator'
-import { type Cloud, type GroupRow, lastingMachines, type Machine, machinesNow } from './cloud'
+import { type Cloud, type ClusterRow, type GroupRow, lastingMachines, type Machine, machinesNow } from './cloud'
 import type { Iam } from './iam'
 import { NO_CAPACITY, reconcile } from './machines'
 import { withVersion } from './node-groups'
@@ -12,6 +13,8 @@ import { instanceIdOf } from './views'
 export interface YandexControls {
   /** A group's machines, with the values that the template gave each. */
   machines(target: { pool: string }): Machine[]
+  /** A cluster as the API would return it. */
+  inspectCluster(target: { cluster: string }): unknown
   /** Puts a real Kubernetes API server behind a cluster. `certificate` is its authority, in PEM. */
   attachKubernetes(target: { cluster: string; server: string; certificate: string }): void
 }
@@ -26,6 +29,12 @@ export function controlsOf(cloud: Cloud, iam: Iam): Controls & YandexControls {
       rows().find(({ group }) => group.name === pool || group.id === pool),
       'Node group',
       pool,
+    )
+  const clusterRow = (name: string): ClusterRow =>
+    found(
+      cloud.clusters.values().find(({ cluster }) => cluster.name === name),
+      'Cluster',
+      name,
     )
   function change(pool: string, edit: (row: GroupRow) => void): void {
     const row = rowOf(pool)
@@ -82,12 +91,9 @@ export function controlsOf(cloud: Cloud, iam: Iam): Controls & YandexControls {
     },
     expireTokens: iam.expireTokens,
     setKeyRevoked: ({ revoked }) => iam.setKeyRevoked(revoked),
-    attachKubernetes({ cluster: name, server, certificate }) {
-      const row = found(
-        cloud.clusters.values().find(({ cluster }) => cluster.name === name),
-        'Cluster',
-        name,
-      )
+    inspectCluster: ({ cluster }) => Cluster.toJSON(clusterRow(cluster).cluster),
+    attachKubernetes({ cluster, server, certificate }) {
+      const row = clusterRow(cluster)
       const endpoints = { internalV4Endpoint: server, externalV4Endpoint: '', externalV6Endpoint: '' }
       Object.assign(row.cluster.master ?? {}, { endpoints, masterAuth: { clusterCaCertificate: certificate } })
       cloud.clusters.set(row.cluster.id, row)

@@ -40,6 +40,8 @@ export function settle(cloud: Cloud): void {
     const operation = cloud.operations.get(id)
     if (!operation || operation.endsAt > Date.now()) continue
     const { action, subject, subjectId } = operation
+    // Scripted states are those of a group that is still at work.
+    if (cloud.groups.get(subjectId)?.script?.length) continue
     const cluster = cloud.clusters.get(subjectId)
     const groups =
       subject === 'NodeGroup'

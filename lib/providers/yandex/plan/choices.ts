@@ -29,6 +29,11 @@ export async function securityGroupProblems(
   )
 }
 
+/** `yc` commands give subnets by name. What is neither a name nor an id is left for the plan to report. */
+export function subnetIdOf(nameOrId: string, subnets: Subnet[]): string {
+  return (subnets.find(({ id }) => id === nameOrId) ?? subnets.find(({ name }) => name === nameOrId))?.id ?? nameOrId
+}
+
 /** The subnet for a zone that was given none: the one in use, or else the network's only one there. */
 export function impliedSubnet(path: string, zone: string, subnets: Subnet[], inUse: string[] = []): string | Problem {
   const ids = subnets.filter(({ zoneId }) => zoneId === zone).map(({ id }) => id)

@@ -8,7 +8,7 @@ import { zonesOf } from '../specs/future-nodes'
 import type { NetworkInterface } from '../specs/network-interface'
 import { type NodeGroupSpec, nodeGroupSchema } from '../specs/node-group-schema'
 import { canonicalInterface } from '../wire/node-template'
-import { impliedSubnet } from './choices'
+import { impliedSubnet, subnetIdOf } from './choices'
 
 interface Findings {
   notes: string[]
@@ -27,8 +27,7 @@ async function withSubnets(
   const located = spec.allocation_policy.location.filter(({ subnet_id }) => subnet_id)
   const networkOf = (group: NodeGroupSpec): string =>
     stableJson([group.allocation_policy, group.instance_template.network_interface])
-  const isComplete = located.length === 0 && cards.every((card) => card.subnet_ids?.length === zones.length)
-  if (before ? networkOf(before) === networkOf(spec) : isComplete) return cards
+  if (before && networkOf(before) === networkOf(spec)) return cards
 
   const { networkId } = await api.read('Cluster', 'get', { clusterId: spec.cluster_id })
   const subnets = await api.all('Network', 'listSubnets', { networkId })
@@ -43,10 +42,9 @@ async function withSubnets(
     const moved = at === 0 ? located : []
     const isSuperseded = (id: string): boolean =>
       inUse.includes(id) && (!zones.includes(zoneOf(id) ?? '') || moved.some(({ zone }) => zone === zoneOf(id)))
-    const ids = [
-      ...(card.subnet_ids ?? []).filter((id) => !isSuperseded(id)),
-      ...moved.flatMap(({ subnet_id }) => subnet_id ?? []),
-    ]
+    const idOf = (name: string): string => subnetIdOf(name, subnets)
+    const kept = (card.subnet_ids ?? []).map(idOf).filter((id) => !isSuperseded(id))
+    const ids = [...kept, ...moved.flatMap(({ subnet_id }) => (subnet_id ? idOf(subnet_id) : []))]
     // An id that is not the network's is reported by the plan, and no guess should stand in for it.
     const bare = ids.every(zoneOf) ? zones.filter((zone) => !ids.some((id) => zoneOf(id) === zone)) : []
     for (const zone of bare) {

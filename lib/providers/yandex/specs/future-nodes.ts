@@ -50,6 +50,17 @@ export function slotsOf(zones: string[], size: number): Slot[] {
   }))
 }
 
+/** Characters of templates to expand for one check or preview, so that no input makes either slow. */
+const MOST_WORK = 400_000
+
+/** The slots for which all these templates can be expanded: all of them for any usual group, and never under one a zone. */
+export function affordableSlots(zones: string[], size: number, templates: string[]): Slot[] {
+  const length = templates.reduce((sum, template) => sum + template.length, 1)
+  return slotsOf(zones, Math.min(size, Math.max(zones.length, Math.floor(MOST_WORK / length))))
+}
+
+export const variesByNode = (template: string): boolean => template.includes('{instance.index')
+
 export function nodesPerZone(zones: string[], size: number): Map<string, number> {
   return new Map(zones.map((zone, at) => [zone, Math.max(0, Math.ceil((size - at) / zones.length))]))
 }

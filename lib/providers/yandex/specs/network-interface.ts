@@ -25,7 +25,7 @@ export const networkInterface = z
   .strictObject({
     subnet_ids: field(z.array(cloudId).optional(), {
       label: 'Subnets',
-      help: "One in each of the group's zones. A zone where the cluster's network has just one subnet can be left out.",
+      help: "One in each of the group's zones, by name or id. A zone where the cluster's network has just one subnet can be left out.",
       choices: { catalog: 'subnets', given: ['cluster_id'] },
       unordered: true,
     }),

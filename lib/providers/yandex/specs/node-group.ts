@@ -4,7 +4,7 @@ import { isWithin } from '@/lib/core/json'
 import { defineKind } from '@/lib/core/kind'
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
 import { nodeGroupFormats } from './formats'
-import { expandFor, largestSize, slotsOf, templatedFields, zonesOf } from './future-nodes'
+import { affordableSlots, expandFor, largestSize, templatedFields, variesByNode, zonesOf } from './future-nodes'
 import { type NodeGroupSpec, nodeGroupSchema } from './node-group-schema'
 import { platformProblems } from './platforms'
 import { describeSize, previewNodeGroup } from './preview'
@@ -41,15 +41,16 @@ function diskProblems({ instance_template }: NodeGroupSpec): Problem[] {
     : []
 }
 
-/** Whether other variables would give any present node another value. */
+/** Whether a variable that changes is one that a present node's templates read. */
 function variablesReachNodes(before: NodeGroupSpec, after: NodeGroupSpec): boolean {
-  const slots = slotsOf(zonesOf(before), largestSize(before))
-  return templatedFields(before).some(({ template }) =>
-    (template.includes('{instance.index') ? slots : slots.slice(0, zonesOf(before).length)).some(
-      (slot) =>
-        expandFor(before, template, slot).text !==
-        expandFor({ ...before, variables: after.variables }, template, slot).text,
-    ),
+  const templates = templatedFields(before).map(({ template }) => template)
+  const isChanged = (key: string): boolean => before.variables?.[key] !== after.variables?.[key]
+  return affordableSlots(zonesOf(before), largestSize(before), templates.filter(variesByNode)).some((slot) =>
+    templates.some((template) => {
+      if (slot.indexInZone > 1 && !variesByNode(template)) return false
+      const { used, missing } = expandFor(before, template, slot, 0)
+      return used.some(isChanged) || missing.some(({ name }) => isChanged(name))
+    }),
   )
 }
 

@@ -1,6 +1,6 @@
 import type { NodePreview, Preview } from '@/lib/core/kind'
 import { count, listWords } from '@/lib/core/words'
-import { expandFor, nodesPerZone, slotsOf, startingSize, templatedFields, zonesOf } from './future-nodes'
+import { affordableSlots, expandFor, nodesPerZone, startingSize, templatedFields, zonesOf } from './future-nodes'
 import type { NodeGroupSpec } from './node-group-schema'
 
 const LONGEST_CELL = 200
@@ -22,7 +22,8 @@ export function previewNodeGroup(spec: NodeGroupSpec): Preview {
   const fields = templatedFields(spec).filter(
     ({ type, template }) => type === 'name' || type === 'id' || template.includes('{'),
   )
-  const nodes = slotsOf(zonesOf(spec), total).map((slot): NodePreview => {
+  const templates = fields.map(({ template }) => template.slice(0, LONGEST_TEMPLATE))
+  const nodes = affordableSlots(zonesOf(spec), total, templates).map((slot): NodePreview => {
     const cells = fields.map(({ column, template }) => {
       const { text, cut } = expandFor(spec, template.slice(0, LONGEST_TEMPLATE), slot, LONGEST_CELL)
       return [column, cut || template.length > LONGEST_TEMPLATE ? `${text}…` : text]

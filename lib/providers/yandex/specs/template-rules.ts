@@ -1,6 +1,7 @@
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
 import { didYouMean, listWords } from '@/lib/core/words'
 import {
+  affordableSlots,
   expandFor,
   largestSize,
   type Slot,
@@ -8,6 +9,7 @@ import {
   slotsOf,
   type Templated,
   templatedFields,
+  variesByNode,
   zonesOf,
 } from './future-nodes'
 import type { NodeGroupSpec } from './node-group-schema'
@@ -25,8 +27,6 @@ const RESULTS: Record<Templated['type'], { longest: number; pattern: RegExp; rul
   fqdn: { longest: 255, pattern: /^[^{}\s]+$/, rule: 'A DNS name cannot be empty or hold braces or spaces.' },
   metadata: { longest: LONGEST_EXPANSION, pattern: /^/, rule: '' },
 }
-/** Characters of one template to expand, over all its nodes. */
-const WORK_PER_TEMPLATE = 130_000
 const MOST_MISSING_NAMED = 8
 
 type Result = Expansion & { slot: Slot }
@@ -38,22 +38,25 @@ export function templateProblems(spec: NodeGroupSpec): Problem[] {
   // A zone that is empty today gets nodes as soon as the group grows.
   const idle = zones.slice(slots.length).map((zone) => ({ zone, index: 1, indexInZone: 1 }))
 
-  return templatedFields(spec).flatMap((field) => {
-    const perNode = field.type === 'name' || field.template.includes('{instance.index')
-    const affordable = Math.max(zones.length, perNode ? Math.floor(WORK_PER_TEMPLATE / field.template.length) : 0)
-    const results = [...slots.slice(0, affordable), ...idle].map((slot) => ({
-      slot,
-      ...expandFor(spec, field.template, slot, RESULTS[field.type].longest),
-    }))
+  const fields = templatedFields(spec)
+  const varying = affordableSlots(zones, slots.length, fields.map(({ template }) => template).filter(variesByNode))
+
+  return fields.flatMap((field) => {
+    const checked =
+      field.type === 'name' ? slots : variesByNode(field.template) ? varying : slots.slice(0, zones.length)
+    const results = [...checked, ...idle].map((slot, at) => {
+      // Metadata can be large, so its length is measured once in each zone, and for the rest only its variables.
+      const isMeasured = field.type !== 'metadata' || at < zones.length
+      const result = expandFor(spec, field.template, slot, isMeasured ? RESULTS[field.type].longest : 0)
+      return { ...result, slot, cut: isMeasured && result.cut }
+    })
     const missing = missingProblems(spec, field, results)
     if (missing.some(({ severity }) => severity === 'error')) return missing
-    const faults = [
-      resultFault(field, results),
-      field.type === 'name' && nameFault(field, results.slice(0, slots.length)),
-    ]
+    const fault =
+      resultFault(field, results) ?? (field.type === 'name' && nameFault(field, results.slice(0, slots.length)))
     return [
       ...missing,
-      ...faults.flatMap((fault) => (fault ? errorAt(field.path, fault) : [])),
+      ...(fault ? [errorAt(field.path, fault)] : []),
       ...undocumented(spec, field, results).map((doubt) => warningAt(field.path, doubt)),
     ]
   })

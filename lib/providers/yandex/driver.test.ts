@@ -1,0 +1,155 @@
+import { generateKeyPairSync } from 'node:crypto'
+import { describe, expect, test } from 'vitest'
+import { startSandbox } from '@/sandbox/sandbox'
+import { connect, sandboxAccount } from './testing/account'
+import { D, group, size } from './testing/specs'
+
+const account = sandboxAccount()
+const fail = (action, fault, more = {}) => account.sandbox.calls.fail({ action, fault, ...more })
+
+describe('signing in', () => {
+  async function refusalOf(change) {
+    const key = JSON.parse(account.settings.authorized_key)
+    const connection = connect({ ...account.settings, authorized_key: JSON.stringify({ ...key, ...change }) })
+    return connection
+      .test()
+      .catch((error) => error)
+      .finally(connection.close)
+  }
+
+  test('needs the right key', async () => {
+    const private_key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
+      type: 'pkcs8',
+      format: 'pem',
+    })
+    expect(await refusalOf({})).toContain('has 2 clusters')
+    expect(await refusalOf({ private_key })).toMatchObject({
+      type: 'denied',
+      message: expect.stringContaining('signature'),
+    })
+    expect(await refusalOf({ private_key: 'PRIVATE KEY' })).toMatchObject({
+      type: 'denied',
+      message: expect.stringContaining('damaged'),
+    })
+  })
+
+  test('never repeats the signed proof in an error', async () => {
+    fail('IamTokenService.Create', 'invalid')
+    expect(await refusalOf({})).toMatchObject({ type: 'denied', message: expect.stringContaining('"jwt":"********"') })
+  })
+
+  test('renews a refused token once for all calls in flight', async () => {
+    await account.connection.test()
+    const exchanges = () =>
+      account.sandbox.calls.list().filter(({ action }) => action === 'IamTokenService.Create').length
+    const before = exchanges()
+    account.controls.expireTokens()
+    await Promise.all([account.connection.test(), account.connection.test(), account.connection.test()])
+    expect(exchanges()).toBe(before + 1)
+  })
+})
+
+describe('a write that fails', () => {
+  test.each([
+    ['busy', 'busy'],
+    ['throttled', 'busy'],
+    ['denied', 'denied'],
+    ['invalid', 'invalid'],
+    ['unavailable', 'outcome-unknown'],
+    ['lost-request', 'outcome-unknown'],
+  ])('as %s is %s, and left nothing', async (fault, type) => {
+    const step = account.stepOf(await account.planCreate('web', group()))
+    fail('NodeGroupService.Create', fault)
+    await expect(step.start()).rejects.toMatchObject({ name: 'CloudError', type })
+    expect(await step.recover()).toEqual({ state: 'absent' })
+  })
+
+  test('with its reply lost is found again, and a resend makes no second group', async () => {
+    const step = account.stepOf(await account.planCreate('web', group()))
+    fail('NodeGroupService.Create', 'lost-reply')
+    await expect(step.start()).rejects.toMatchObject({ type: 'outcome-unknown' })
+    const [found, resent] = [await step.recover(), await step.start()]
+    expect(found.cloudId).toBe(resent.cloudId)
+    expect((await step.finish(found)).nodes).toHaveLength(3)
+  })
+
+  test('does not take an older namesake for its own', async () => {
+    const plan = await account.planCreate('web', group())
+    await account.create('web', group())
+    const step = account.stepOf(plan)
+    expect(await step.recover()).toEqual({ state: 'absent' })
+    await expect(step.start()).rejects.toMatchObject({ type: 'conflict' })
+  })
+
+  test('for want of capacity leaves a degraded group, which a retry waits on without a second create', async () => {
+    account.controls.setStockOut({ zones: [D] })
+    const step = account.stepOf(await account.planCreate('web', group()))
+    await expect(step.finish(await step.start())).rejects.toMatchObject({ type: 'no-capacity' })
+    expect(await account.find('web')).toMatchObject({
+      phase: 'degraded',
+      wantedNodes: 3,
+      reason: expect.stringContaining(`2 of 3 nodes. ${D}: Not enough`),
+    })
+    await expect(step.finish(await step.recover())).rejects.toMatchObject({ type: 'no-capacity' })
+    account.controls.setStockOut({ zones: [] })
+    expect((await step.finish(await step.recover())).phase).toBe('ready')
+  })
+
+  test('because nothing listens never left, and is safe to send again', async () => {
+    const sandbox = await startSandbox({ providers: ['yandex'] })
+    const connection = connect(sandbox.emulators.yandex.account.settings)
+    await connection.test()
+    await sandbox.close()
+    await expect(connection.test()).rejects.toMatchObject({ type: 'unreachable' })
+    const context = { input: {}, ref: { cloudId: 'cat1' }, token: 'key' }
+    await expect(connection.steps['delete-node-group'].start(context)).rejects.toMatchObject({ type: 'unreachable' })
+    await connection.close()
+  })
+})
+
+test('a finished operation is not a success while the group reports anything but RUNNING', async () => {
+  const step = account.stepOf(await account.planEdit(await account.create('web', group()), size(4)))
+  const started = await step.start()
+  await step.finish(started)
+  account.controls.scriptStates({ pool: 'web', states: ['RECONCILING', 'HIBERNATING', 'HIBERNATING'] })
+  expect((await step.finish(started)).state).toBe('RUNNING')
+})
+
+describe('listing', () => {
+  test("shows Yandex's readiness, conditions and addresses", async () => {
+    const [healthy] = (await account.find('general')).nodes
+    expect(healthy).toMatchObject({
+      state: 'READY',
+      health: 'healthy',
+      healthSource: 'provider',
+      privateIps: [expect.stringMatching(/^10\.128\./)],
+    })
+    expect(healthy.publicIps).toHaveLength(1)
+    const sick = (await account.find('storefront')).nodes.filter(({ health }) => health !== 'healthy')
+    expect(sick).toMatchObject([
+      {
+        name: 'storefront-rc1b-5',
+        state: 'NOT_READY',
+        health: 'unhealthy',
+        reason: 'Kubelet stopped posting node status.',
+      },
+    ])
+    expect(sick[0].facts.conditions).toContainEqual(expect.objectContaining({ type: 'Ready', status: 'Unknown' }))
+  })
+
+  test('shows a state that it has never seen as it came', async () => {
+    account.controls.scriptStates({ pool: 'general', states: ['HIBERNATING'] })
+    expect(await account.find('general')).toMatchObject({ state: '99', phase: 'changing' })
+  })
+
+  test('pages to the end, and drops no node when page two fails', async () => {
+    await account.create('large', group(size(1001)))
+    expect((await account.find('large')).nodes).toHaveLength(1001)
+    account.controls.resize({ pool: 'large', size: 1002 })
+    fail('ClusterService.ListNodes', 'unavailable', { skip: 2 })
+    const { resources, gaps } = await account.connection.list()
+    expect(gaps).toEqual([expect.stringContaining('The nodes of demo could not be read')])
+    expect(resources.find(({ cloudName }) => cloudName === 'large').nodes).toBeNull()
+    expect(resources.find(({ cloudName }) => cloudName === 'search').nodes).toHaveLength(3)
+  })
+})

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest'
+import { clusterKind as kind } from '../specs/cluster'
+import { sandboxAccount } from '../testing/account'
+import { A, B, cluster, group, subnet, told } from '../testing/specs'
+
+const account = sandboxAccount()
+
+test.each([
+  ['an unknown network', cluster({ network_id: 'nope' }), 'error network_id: There is no network nope.'],
+  [
+    'a subnet of another zone',
+    cluster({}, { master_location: [{ zone: A, subnet_id: subnet(B) }] }),
+    `Choose ${subnet(A)}.`,
+  ],
+  [
+    "another cluster's range",
+    cluster({ cluster_ipv4_range: '10.112.0.0/17' }),
+    'overlaps Pods of demo (10.112.0.0/16)',
+  ],
+  ["a subnet's range", cluster({ service_ipv4_range: '10.129.0.0/20' }), 'overlaps Subnet default-ru-central1-b'],
+  [
+    'a version that the channel lacks',
+    cluster({ release_channel: 'stable' }, { version: '1.34' }),
+    'The STABLE channel does not offer 1.34',
+  ],
+  ['a service account that it cannot see', cluster({ service_account_id: 'aje' }), 'warning service_account_id'],
+])('the plan reports %s', async (_case, spec, expected) => {
+  expect(told((await account.planCreate('prod', spec, { kind })).problems)).toEqual([expect.stringContaining(expected)])
+})
+
+test('ranges that are left out are free ones, and the form shows the same', async () => {
+  const { after, notes } = await account.planCreate('prod', cluster(), { kind })
+  expect(after).toMatchObject({ cluster_ipv4_range: '10.114.0.0/16', service_ipv4_range: '10.98.0.0/16' })
+  expect(notes).toHaveLength(2)
+  const shown = kind.ranges(cluster(), { network_id: await account.connection.catalog('networks', {}) })
+  expect(shown.filter(({ implied }) => implied).map(({ cidr }) => cidr)).toEqual(['10.114.0.0/16', '10.98.0.0/16'])
+})
+
+test('a cluster is created, upgraded, stopped, started and deleted', async () => {
+  const made = await account.create('life', cluster({}, { version: '1.31' }), { kind })
+  const workers = await account.create('workers', group({ cluster_id: 'life' }))
+  const refusal = async (version) => told((await account.planEdit(made, { master: { version } })).problems)
+  const verb = (id) => account.apply(account.planAction(made, { action: 'verb', verb: id }))
+  const healths = async () => (await account.connection.read(workers)).nodes.map(({ health }) => health)
+
+  expect(await refusal('1.33')).toEqual([
+    expect.stringContaining('one minor version at a time, and never down. Choose 1.32.'),
+  ])
+  for (const version of ['1.32', '1.33'])
+    expect((await account.edit(made, { master: { version } })).version).toBe(version)
+  expect(await refusal('1.34')).toEqual([expect.stringContaining('Upgrade workers first')])
+  expect((await verb('latest-revision')).version).toBe('1.33')
+  const revised = await account.apply(account.planAction(workers, { action: 'verb', verb: 'latest-revision' }))
+  expect([revised.version, revised.nodes[0].cloudId === workers.nodes[0].cloudId]).toEqual(['1.31', false])
+
+  expect((await verb('stop')).phase).toBe('stopped')
+  expect(await healths()).toEqual(['stopped', 'stopped', 'stopped'])
+  expect(told((await account.planEdit(workers, { description: 'x' })).problems)).toEqual([
+    expect.stringContaining('is STOPPED'),
+  ])
+  expect((await verb('start')).phase).toBe('ready')
+  expect(await healths()).toEqual(['healthy', 'healthy', 'healthy'])
+
+  const deletion = await account.planAction(made, { action: 'delete' })
+  expect(deletion.consequences[0].text).toBe('Deletes the master, and 1 node group (workers) with 3 nodes.')
+  expect(await account.apply(deletion)).toBeNull()
+  expect(await account.connection.read(workers)).toBeNull()
+})
+
+test('Kubernetes is reached with the IAM token, and only where the cluster gives a certificate', async () => {
+  const demo = await account.find('demo', kind.id)
+  expect(await account.connection.kubernetesAccess(demo)).toBeNull()
+  account.controls.attachKubernetes({ cluster: 'demo', server: 'https://127.0.0.1:1', certificate: 'PEM' })
+  expect(await account.connection.kubernetesAccess(demo)).toEqual({
+    server: 'https://127.0.0.1:1',
+    caData: btoa('PEM'),
+    token: expect.stringMatching(/^t1\./),
+  })
+})

@@ -1,0 +1,172 @@
+import { describe, expect, test } from 'vitest'
+import { sandboxAccount } from '../testing/account'
+import { A, autoscaled, B, D, group, pool, reserved, size, subnet, template, told, zones } from '../testing/specs'
+
+const account = sandboxAccount()
+const card = (fields) => template({ network_interface: [fields] })
+const pools = (more) => ({ variables: { ...reserved.variables, ...more } })
+const sentences = ({ consequences }) => consequences.map(({ tone, text }) => `${tone}: ${text}`)
+
+test.each([
+  ['an unknown cluster', [{ cluster_id: 'dmo' }], 'cluster_id: The folder has no cluster dmo. Did you mean "demo"?'],
+  ['a zone with no subnet', [zones('ru-central1-x')], 'has no subnet in ru-central1-x'],
+  [
+    "another network's subnet",
+    [zones(A), card({ subnet_ids: ['e9bsubnet0000000001a'] })],
+    `has no subnet e9bsubnet0000000001a. Choose ${subnet(A)}.`,
+  ],
+  [
+    'a subnet in the wrong zone',
+    [zones(A), card({ subnet_ids: [subnet(B)] })],
+    `is in ${B}, where the group has no nodes`,
+  ],
+  [
+    'an unknown security group',
+    [card({ security_group_ids: ['nope'] })],
+    'network_interface.0.security_group_ids: The cluster',
+  ],
+  [
+    'a disk that one zone does not sell',
+    [template({ boot_disk: { type: 'network-ssd-io-m3', size: 93 } })],
+    `is not on sale in ${D}. Choose network-hdd, network-ssd or`,
+  ],
+  [
+    'a version ahead of the master',
+    [{ version: '1.34' }],
+    'version: Nodes cannot run 1.34 under this master, which runs 1.33. Choose 1.33, 1.32 or 1.31.',
+  ],
+  [
+    'federation that the cluster lacks',
+    [{ cluster_id: 'shop', workload_identity_federation: { enabled: true } }],
+    'Turn this on in the cluster shop first',
+  ],
+  [
+    "another group's node names",
+    [template({ name: 'search-{instance.zone_id}-{instance.index}' })],
+    `already has a machine named search-${A}-1.`,
+  ],
+  [
+    'the same among many',
+    [size(40), template({ name: 'search-{instance.zone_id}-{instance.index}' })],
+    `already has a machine named search-${A}-1.`,
+  ],
+  [
+    'a pool that does not exist',
+    [reserved, pools({ [`pool_${B}`]: 'nope' })],
+    `variables.pool_${B}: There is no reserved pool nope, which the nodes in ${B} would use.`,
+  ],
+  [
+    'a pool in another zone',
+    [reserved, zones(A), pools({ [`pool_${A}`]: pool(D) })],
+    `variables.pool_${A}: The reserved pool reserved-d is in ${D}, but would be used in ${A}.`,
+  ],
+  [
+    "a pool's platform",
+    [reserved, zones(A), template({ platform_id: 'standard-v3' })],
+    'platform_id: The reserved pool reserved-a is for nodes of standard-v4a, 4 vCPU, 8 GiB',
+  ],
+  ["a pool's cores", [reserved, zones(A), template({ resources: { cores: 8 } })], 'resources.cores: The reserved pool'],
+  [
+    "a pool's memory",
+    [reserved, zones(A), template({ resources: { memory: 16 } })],
+    'resources.memory: The reserved pool',
+  ],
+  [
+    'too few slots',
+    [reserved, size(13)],
+    `size: The reserved pool reserved-a has 4 free slots of 4, and ${A} needs 5.`,
+  ],
+])('the plan refuses %s', async (_case, patches, expected) => {
+  const { problems } = await account.planCreate('web', group(...patches))
+  expect(told(problems)).toEqual([expect.stringContaining(expected)])
+  expect(problems[0].severity).toBe('error')
+})
+
+test('a name is unique in the folder, not only in the cluster', async () => {
+  expect(told((await account.planCreate('search', group())).problems)).toEqual([
+    expect.stringContaining('error $name: The folder already has'),
+  ])
+})
+
+describe('an edit', () => {
+  test('counts the slots that the group holds already', async () => {
+    const made = await account.create('web', group(reserved, size(9)))
+    expect((await account.planEdit(made, size(12))).problems).toEqual([])
+    expect(told((await account.planEdit(made, size(13))).problems)).toEqual([
+      expect.stringContaining(`1 free slot of 4, and ${A} needs 2 more`),
+    ])
+    expect(sentences(await account.planEdit(made, size(7)))).toEqual([
+      expect.stringMatching(/^danger: Deletes 2 nodes/),
+      expect.stringMatching(/^warning: Frees 2 reserved slots/),
+    ])
+  })
+
+  test('warns that a rollout has no room in a full pool', async () => {
+    const made = await account.create('web', group(reserved, zones(A), size(4)))
+    const plan = await account.planEdit(made, template({ boot_disk: { size: 100 } }))
+    expect(told(plan.problems)).toEqual([expect.stringContaining('warning deploy_policy.max_unavailable')])
+    expect(sentences(plan)).toEqual([expect.stringContaining('Replaces or restarts 4 nodes, 3 at a time')])
+  })
+
+  test('of taints needs the name typed', async () => {
+    const plan = await account.planEdit(await account.create('web', group()), { node_taints: ['a=b:NoSchedule'] })
+    expect(plan.confirmations).toMatchObject([{ id: 'destroy:web', typed: 'web' }])
+  })
+
+  test('moves both bounds of the autoscaler in one call, and the initial size with them', async () => {
+    const made = await account.create('web', group(zones(A), autoscaled({ min: 5, max: 8, initial: 6 })))
+    const sent = account.writes().length
+    const shrunk = await account.edit(made, autoscaled({ min: 1, max: 3 }))
+    expect([shrunk.spec.scale_policy.auto_scale, shrunk.nodes.length]).toEqual([{ min: 1, max: 3, initial: 3 }, 3])
+    expect(account.writes().slice(sent)).toEqual(['NodeGroupService.Update'])
+  })
+
+  test('keeps the metadata that is never read', async () => {
+    const made = await account.create('web', group())
+    account.controls.setObscureOption({ pool: 'web' })
+    const edited = await account.edit(made, template({ metadata: { 'ssh-keys': 'k' } }))
+    expect(JSON.stringify(edited)).not.toContain('cloud-config')
+    expect(Object.keys(account.controls.inspect({ pool: 'web' }).nodeTemplate.metadata)).toEqual([
+      'ssh-keys',
+      'user-data',
+    ])
+  })
+
+  test('of zones takes the subnets along, and a new order is no change', async () => {
+    const made = await account.create('web', group(zones(A, B)))
+    expect((await account.planEdit(made, zones(B, A))).changes).toEqual([])
+    const { after } = await account.planEdit(made, zones(A, D))
+    expect(after.instance_template.network_interface[0].subnet_ids).toEqual([A, D].map(subnet))
+  })
+})
+
+describe('a successor', () => {
+  test('starts at the size that the autoscaler reached, with the metadata that is never read', async () => {
+    const spec = group(zones(A), autoscaled({ min: 1, max: 5 }))
+    await account.create('web', spec)
+    account.controls.resize({ pool: 'web', size: 4 })
+    account.controls.setObscureOption({ pool: 'web' })
+    const plan = await account.planCreate('web-2', spec, { predecessor: await account.find('web') })
+    expect(JSON.stringify(plan)).not.toContain('cloud-config')
+    expect((await account.apply(plan)).nodes).toHaveLength(4)
+    expect(account.controls.inspect({ pool: 'web-2' }).nodeTemplate.metadata).toHaveProperty('user-data')
+  })
+
+  test('is refused where it cannot exist beside the old group', async () => {
+    const spec = group(reserved, zones(A), size(3))
+    const { problems } = await account.planCreate('web-2', spec, { predecessor: await account.create('web', spec) })
+    expect(told(problems)).toEqual([
+      expect.stringContaining(`both would have a node named test-${A}-1`),
+      expect.stringContaining('The old group keeps its slots'),
+    ])
+  })
+})
+
+test('the pickers offer the pools of a zone, and say why one does not fit', async () => {
+  expect(
+    await account.connection.catalog('reserved-pools', { zone: A, platform_id: 'standard-v4a', cores: 4, memory: 8 }),
+  ).toEqual([
+    { value: pool(A), label: 'reserved-a', detail: 'standard-v4a, 4 vCPU, 8 GiB, 4 of 4 slots free' },
+    expect.objectContaining({ label: 'small-a', unavailable: 'It is for nodes of standard-v3, 2 vCPU, 4 GiB.' }),
+  ])
+})
