@@ -104,9 +104,9 @@ function update(cloud: Cloud, request: UpdateNodeGroupRequest): Operation {
   }
   if (upgrade) group = withVersion(group, upgrade.version || before.nodeVersion)
 
-  const hardware = ({ nodeTemplate, nodeTaints }: NodeGroup): string =>
-    JSON.stringify([{ ...nodeTemplate, labels: {} }, nodeTaints])
-  const rollsAll = upgrade !== undefined || hardware(group) !== hardware(NodeGroup.fromPartial(before))
+  const hardware = ({ nodeTemplate, nodeTaints }: NodeGroup): NodeGroup =>
+    NodeGroup.fromPartial({ nodeTemplate: { ...nodeTemplate, labels: {} }, nodeTaints })
+  const rollsAll = upgrade !== undefined || !isDeepStrictEqual(hardware(group), hardware(before))
   const isOutdated = (machine: Machine): boolean =>
     rollsAll ||
     !isDeepStrictEqual(

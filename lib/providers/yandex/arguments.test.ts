@@ -48,7 +48,6 @@ describe.each([
 
 const GROUP_EDITS = {
   fixed: {
-    'scale_policy.fixed_scale.size': 0,
     'instance_template.name': 'n-{instance.index}',
     'instance_template.resources.cores': 4,
     'instance_template.resources.memory': 8,
@@ -73,6 +72,7 @@ const GROUP_EDITS = {
     'maintenance_policy.maintenance_window': [{ start_time: '01:00', duration: '1h' }],
     description: 'New',
     labels: { a: 'b' },
+    'scale_policy.fixed_scale.size': 0,
   },
   shared: { 'instance_template.resources.core_fraction': 50 },
   auto: {
@@ -105,15 +105,17 @@ const CLUSTER_EDITS = {
   labels: { a: 'b' },
 }
 
-/** Sets each field alone. One that began unset is then cleared again. */
+/** Sets each field alone, and clears again one that began unset. Nodes are made anew only where the plan said so. */
 async function editEach(kind, made, edits) {
-  let before = made.spec
+  let before = made
   async function set(path, value) {
-    const { spec } = await account.edit(made, withValueAt({}, path, value))
-    expect(diffSpecs(shapeOf(kind.schema), before, spec).map((change) => [change.path, change.after])).toEqual([
-      [path, value],
-    ])
-    before = spec
+    const plan = await account.planEdit(made, withValueAt({}, path, value))
+    const after = await account.apply(plan)
+    const changes = diffSpecs(shapeOf(kind.schema), before.spec, after.spec)
+    expect(changes.map((change) => [change.path, change.after])).toEqual([[path, value]])
+    const isRolled = after.nodes.length > 0 && after.nodes[0].cloudId !== before.nodes[0].cloudId
+    expect([path, isRolled]).toEqual([path, plan.changes[0].effect === 'roll'])
+    before = after
   }
   for (const [path, value] of Object.entries(edits)) {
     await set(path, value)
