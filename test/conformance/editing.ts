@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { isObject, valueAt } from '@/lib/core/json'
+import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { kindOf } from '@/lib/providers/specs'
 import { planScale } from '@/lib/services/plans/scale'
 import { refused } from '../stack'
@@ -117,7 +118,9 @@ export function editingCases(subject: Subject, bench: () => Bench) {
       expect(drift).toEqual([])
       return valueAt(spec, path)
     }
-    expect(await set(labelsPath, { team: 'blue' } as never)).toEqual({ team: 'blue' })
+    const isList = fieldAt(shapeOf(kindOf(subject.kind).schema), labelsPath).type === 'list'
+    const labelled = isList ? [{ key: 'team', value: 'blue' }] : { team: 'blue' }
+    expect(await set(labelsPath, { team: 'blue' } as never)).toEqual(labelled)
     expect(await set(labelsPath, {} as never)).toBeUndefined()
     if (has(switchPath)) {
       expect(await set(switchPath, true as never)).toBe(true)

@@ -31,7 +31,7 @@ export interface Subject {
   spec(size: number): Spec
   /** The number of nodes for each unit of size. */
   nodesPerUnit: number
-  /** A map field that changes in place. */
+  /** A field that changes in place: a map, or a list of keys and values that accepts one. */
   labelsPath: string
   /** A distinct value in every field. Several, where fields exclude each other. */
   everyField: Spec[]
