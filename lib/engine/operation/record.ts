@@ -70,7 +70,8 @@ async function recordFacts(tx: Transaction, { operation, plan, step }: StepRun, 
       .update(operations)
       .set({ successor: { ...operation.successor, cloudId } })
       .where(isOperation)
-  } else if (operation.ref.cloudId === null) {
+  } else if (operation.ref.cloudId === null || (plan.action === 'create' && operation.ref.cloudId !== cloudId)) {
+    // A retry may have had to discard what the cloud gave up on, and make it again.
     await tx
       .update(operations)
       .set({ ref: { ...operation.ref, cloudId } })
