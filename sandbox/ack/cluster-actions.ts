@@ -1,0 +1,131 @@
+import * as z from 'zod'
+import { type Actions, flag, optional, pageOf, passes, RegionId, rest, whole } from './action'
+import { addCluster, checkNewCluster, createClusterBody, operationPolicy } from './cluster-create'
+import { clusterView, kubeconfigOf, resourcesView } from './cluster-views'
+import { found, refuse } from './errors'
+import { IMAGES, nextVersion, VERSIONS } from './offer'
+import { type Cloud, type Cluster, poolsOf, save, type Task, timestamp } from './state'
+import { startTask } from './tasks'
+
+const THREE_YEARS_MINUTES = 3 * 365 * 24 * 60
+
+export const clusterAt = (cloud: Cloud, [id = '']: string[]): Cluster =>
+  found(cloud.clusters.get(id), 'ErrorClusterNotFound', id)
+
+export function runningCluster(cloud: Cloud, ids: string[]): Cluster {
+  const cluster = clusterAt(cloud, ids)
+  if (cluster.state !== 'running') refuse('OperationConflict', `The cluster is ${cluster.state}.`, 409)
+  return cluster
+}
+
+function begin(cloud: Cloud, cluster: Cluster, state: string, work: Pick<Task, 'type' | 'version'>): object {
+  save(cloud.clusters, cluster, { state })
+  return { cluster_id: cluster.id, ...startTask(cloud, { ...work, cluster: cluster.id }) }
+}
+
+const listQuery = z.strictObject({
+  name: optional,
+  cluster_id: optional,
+  region_id: optional,
+  page_number: whole(1, 1e6).optional(),
+  page_size: whole(1, 100).optional(),
+})
+const modifyBody = z.strictObject({ deletion_protection: z.boolean(), operation_policy: operationPolicy }).partial()
+const upgradeBody = z.strictObject({ next_version: z.string(), master_only: z.literal(true) })
+const kubeconfigQuery = z.strictObject({ PrivateIpAddress: flag, TemporaryDurationMinutes: whole(15, 4320).optional() })
+const versionQuery = z.strictObject({
+  Region: RegionId,
+  ClusterType: z.enum(['ManagedKubernetes', 'Kubernetes']),
+  Profile: optional,
+  KubernetesVersion: optional,
+  Mode: z.enum(['creatable', 'supported']).optional(),
+  QueryUpgradableVersion: flag,
+})
+
+export const clusterActions: Actions = {
+  CreateCluster: rest('POST /clusters', { body: createClusterBody }, (cloud, { body }) => {
+    checkNewCluster(cloud, body)
+    return begin(cloud, addCluster(cloud, body), 'initial', { type: 'cluster_create' })
+  }),
+
+  DescribeClustersV1: rest('GET /api/v1/clusters', { query: listQuery }, (cloud, { query }) => {
+    const { page_number = 1, page_size = 10 } = query
+    const rows = cloud.clusters
+      .values()
+      .filter((row) => passes(query.cluster_id, row.id) && passes(query.region_id, row.region))
+      .filter((row) => row.name.includes(query.name ?? ''))
+    return {
+      clusters: pageOf(rows, page_number, page_size).map((row) => clusterView(cloud, row)),
+      page_info: { page_number, page_size, total_count: rows.length },
+    }
+  }),
+
+  DescribeClusterDetail: rest('GET /clusters/*', {}, (cloud, { ids }) => {
+    const cluster = clusterAt(cloud, ids)
+    const role = `KubernetesWorkerRole-${cluster.id.slice(1, 9)}`
+    return { ...clusterView(cloud, cluster), node_cidr_mask: cluster.nodeMask, worker_ram_role_name: role }
+  }),
+
+  ModifyCluster: rest('PUT /api/v2/clusters/*', { body: modifyBody }, (cloud, { ids, body }) => {
+    const cluster = clusterAt(cloud, ids)
+    cluster.isProtected = body.deletion_protection ?? cluster.isProtected
+    cluster.autoUpgrade = body.operation_policy?.cluster_auto_upgrade ?? cluster.autoUpgrade
+    if (cluster.state === 'running') return begin(cloud, cluster, 'updating', { type: 'cluster_modify' })
+    return { cluster_id: save(cloud.clusters, cluster).id }
+  }),
+
+  UpgradeCluster: rest('POST /api/v2/clusters/*/upgrade', { body: upgradeBody }, (cloud, { ids, body }) => {
+    const cluster = runningCluster(cloud, ids)
+    if (body.next_version !== nextVersion(cluster.version)) {
+      refuse('InvalidKubernetesVersion', `${cluster.version} cannot be upgraded to ${body.next_version}.`)
+    }
+    return begin(cloud, cluster, 'upgrading', { type: 'cluster_upgrade', version: body.next_version })
+  }),
+
+  DeleteCluster: rest(
+    'DELETE /clusters/*',
+    { query: z.strictObject({ retain_all_resources: z.literal('false').optional() }) },
+    (cloud, { ids }) => {
+      const cluster = clusterAt(cloud, ids)
+      if (cluster.isProtected) refuse('ErrorDeletionProtection', 'Deletion protection is on for this cluster.')
+      if (!['failed', 'delete_failed'].includes(cluster.state)) runningCluster(cloud, ids)
+      if (poolsOf(cloud, cluster.id).some((pool) => pool.state !== 'active')) {
+        refuse('OperationConflict', 'A node pool of the cluster is being changed.', 409)
+      }
+      return begin(cloud, cluster, 'deleting', { type: 'cluster_delete' })
+    },
+  ),
+
+  DescribeClusterResources: rest(
+    'GET /clusters/*/resources',
+    { query: z.strictObject({ with_addon_resources: flag }) },
+    (cloud, { ids }) => resourcesView(cloud, clusterAt(cloud, ids)),
+  ),
+
+  DescribeClusterUserKubeconfig: rest('GET /k8s/*/user_config', { query: kubeconfigQuery }, (cloud, { ids, query }) => {
+    const cluster = clusterAt(cloud, ids)
+    if (['initial', 'failed'].includes(cluster.state)) runningCluster(cloud, ids)
+    const minutes = query.TemporaryDurationMinutes ?? THREE_YEARS_MINUTES
+    return { config: kubeconfigOf(cloud, cluster), expiration: timestamp(Date.now() + minutes * 60_000) }
+  }),
+
+  DescribeKubernetesVersionMetadata: rest(
+    'GET /api/v1/metadata/versions',
+    { query: versionQuery },
+    (_cloud, { query }) =>
+      VERSIONS.filter((entry) =>
+        query.KubernetesVersion
+          ? entry.version === query.KubernetesVersion
+          : entry.creatable || query.Mode === 'supported',
+      )
+        .map(({ version, creatable, expires }) => ({
+          version,
+          creatable,
+          expiration_date: `${expires}T00:00:00Z`,
+          images: IMAGES,
+          runtimes: [{ name: 'containerd', version: '2.1.5' }],
+          upgradable_versions: query.QueryUpgradableVersion ? [nextVersion(version) ?? []].flat() : undefined,
+        }))
+        .reverse(),
+  ),
+}

@@ -1,0 +1,75 @@
+import { stringify } from 'yaml'
+import { nextVersion } from './offer'
+import { type Cloud, type Cluster, poolsOf, timestamp } from './state'
+
+/** The listing leaves out `node_cidr_mask`, which only the detail has. */
+export function clusterView(cloud: Cloud, cluster: Cluster): object {
+  // No Kubernetes API is emulated. Its address is the emulator's own, so that a client never leaves this machine.
+  const server = cluster.state === 'initial' || cluster.state === 'failed' ? '' : `https://${cloud.address}`
+  const endpoints = { api_server_endpoint: cluster.isPublic ? server : '', intranet_api_server_endpoint: server }
+  return {
+    cluster_id: cluster.id,
+    name: cluster.name,
+    region_id: cluster.region,
+    cluster_type: cluster.type,
+    cluster_spec: cluster.spec,
+    profile: 'Default',
+    state: cluster.state,
+    current_version: cluster.version,
+    next_version: nextVersion(cluster.version) ?? '',
+    created: timestamp(cluster.created),
+    size: poolsOf(cloud, cluster.id).reduce((sum, pool) => sum + pool.machines.length, cluster.masters.length),
+    vpc_id: cluster.vpc,
+    vswitch_ids: cluster.vswitches,
+    security_group_id: cluster.securityGroup,
+    container_cidr: cluster.pods,
+    service_cidr: cluster.services,
+    proxy_mode: cluster.proxyMode,
+    deletion_protection: cluster.isProtected,
+    master_url: server ? JSON.stringify(endpoints) : '',
+    operation_policy: { cluster_auto_upgrade: cluster.autoUpgrade },
+    tags: Object.entries(cluster.tags).map(([key, value]) => ({ key, value })),
+  }
+}
+
+export function resourcesView(cloud: Cloud, cluster: Cluster): object[] {
+  const entry = (type: string, id: string, isAcks: boolean): object => ({
+    cluster_id: cluster.id,
+    resource_type: `ALIYUN::${type}`,
+    instance_id: id,
+    state: 'CREATE_COMPLETE',
+    auto_create: Number(isAcks),
+    creator_type: isAcks ? 'system' : 'user',
+    delete_behavior: { delete_by_default: isAcks, changeable: false },
+  })
+  return [
+    entry('ECS::VPC', cluster.vpc, false),
+    ...cluster.vswitches.map((id) => entry('ECS::VSWITCH', id, false)),
+    entry('ECS::SecurityGroup', cluster.securityGroup, true),
+    entry('SLB::LoadBalancer', `lb-${cluster.id.slice(1, 22)}`, true),
+    ...poolsOf(cloud, cluster.id).map((pool) => entry('ESS::ScalingGroup', `asg-${pool.id.slice(2, 22)}`, true)),
+  ]
+}
+
+export function kubeconfigOf(cloud: Cloud, cluster: Cluster): string {
+  const pem = (type: string): string =>
+    btoa(`-----BEGIN ${type}-----\n${btoa(`sandbox ${cluster.id}`)}\n-----END ${type}-----\n`)
+  return stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [
+      {
+        name: 'kubernetes',
+        cluster: { server: `https://${cloud.address}`, 'certificate-authority-data': pem('CERTIFICATE') },
+      },
+    ],
+    users: [
+      {
+        name: 'sandbox',
+        user: { 'client-certificate-data': pem('CERTIFICATE'), 'client-key-data': pem('RSA PRIVATE KEY') },
+      },
+    ],
+    contexts: [{ name: cluster.id, context: { cluster: 'kubernetes', user: 'sandbox' } }],
+    'current-context': cluster.id,
+  })
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod'
+import { type Actions, DEFAULT_PAGE_SIZE, jsonList, optional, passes, RegionId, rpc, whole } from './action'
+import { found } from './errors'
+import { inRegion, refuseWhileUsed } from './pieces'
+import { type Machine, machinesOf, timestamp } from './state'
+
+const THIRTY_DAYS_MS = 30 * 24 * 3_600_000
+
+export const expiryOf = (machine: Machine): string =>
+  machine.charge === 'PrePaid' ? timestamp(machine.created + THIRTY_DAYS_MS) : '2099-12-31T15:59:00Z'
+
+export const machineStatus = (machine: Machine): string => (machine.state === 'initial' ? 'Starting' : 'Running')
+
+const cursor = { NextToken: z.string().regex(/^\d+$/).optional(), MaxResults: whole(1, 100).optional() }
+
+function fromCursor<Row>(rows: Row[], query: { NextToken?: string; MaxResults?: number }): [Row[], string] {
+  const start = Number(query.NextToken ?? 0)
+  const end = start + (query.MaxResults ?? DEFAULT_PAGE_SIZE)
+  return [rows.slice(start, end), end < rows.length ? String(end) : '']
+}
+
+function instanceView(machine: Machine): object {
+  return {
+    InstanceId: machine.id,
+    InstanceName: machine.name,
+    InstanceType: machine.type,
+    RegionId: machine.region,
+    ZoneId: machine.zone,
+    Status: machineStatus(machine),
+    InstanceChargeType: machine.charge,
+    ExpiredTime: expiryOf(machine),
+    VpcAttributes: {
+      VpcId: machine.vpc,
+      VSwitchId: machine.vswitch,
+      PrivateIpAddress: { IpAddress: [machine.address] },
+    },
+    PublicIpAddress: { IpAddress: machine.publicAddress ? [machine.publicAddress] : [] },
+    EipAddress: { AllocationId: '', IpAddress: '' },
+    SecurityGroupIds: { SecurityGroupId: machine.securityGroups },
+  }
+}
+
+const instanceFilters = { InstanceIds: jsonList(100).optional(), VpcId: optional, VSwitchId: optional }
+
+export const ecsActions: Actions = {
+  DescribeInstances: rpc('read', { RegionId, ...instanceFilters, ...cursor }, (cloud, query) => {
+    const rows = (query.InstanceIds ? machinesOf(cloud, query.InstanceIds) : cloud.machines.values()).filter(
+      (row) => row.region === query.RegionId && passes(query.VpcId, row.vpc) && passes(query.VSwitchId, row.vswitch),
+    )
+    const [page, NextToken] = fromCursor(rows, query)
+    return { Instances: { Instance: page.map(instanceView) }, NextToken }
+  }),
+
+  // The emulated clusters run no workloads, so nothing ever provisions a volume.
+  DescribeDisks: rpc('read', { RegionId, DiskIds: jsonList(100).optional(), ...cursor }, () => ({
+    Disks: { Disk: [] },
+    NextToken: '',
+  })),
+
+  DescribeSecurityGroups: rpc(
+    'read',
+    { RegionId, VpcId: optional, SecurityGroupId: optional, ...cursor },
+    (cloud, query) => {
+      const rows = inRegion(cloud.securityGroups, query.RegionId).filter(
+        (group) => passes(query.VpcId, group.vpc) && passes(query.SecurityGroupId, group.id),
+      )
+      const [page, NextToken] = fromCursor(rows, query)
+      const views = page.map((group) => ({
+        SecurityGroupId: group.id,
+        SecurityGroupName: group.name,
+        VpcId: group.vpc,
+      }))
+      return { SecurityGroups: { SecurityGroup: views }, NextToken }
+    },
+  ),
+
+  DeleteSecurityGroup: rpc('write', { RegionId, SecurityGroupId: z.string() }, (cloud, { SecurityGroupId: id }) => {
+    found(cloud.securityGroups.get(id), 'InvalidSecurityGroupId.NotFound', id)
+    refuseWhileUsed(id, {
+      EcsInstance: cloud.machines.values().some((machine) => machine.securityGroups.includes(id)),
+      NetworkInterface: cloud.clusters.values().some((cluster) => cluster.securityGroup === id),
+    })
+    cloud.securityGroups.delete(id)
+    return {}
+  }),
+}

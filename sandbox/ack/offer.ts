@@ -1,0 +1,82 @@
+/** What the emulated cloud sells. The names are Alibaba's; stock and prices are made up. */
+
+export const REGIONS: Record<string, { name: string; zones: string[] }> = {
+  'cn-hongkong': { name: 'China (Hong Kong)', zones: ['cn-hongkong-b', 'cn-hongkong-c', 'cn-hongkong-d'] },
+  'cn-hangzhou': { name: 'China (Hangzhou)', zones: ['cn-hangzhou-i', 'cn-hangzhou-j', 'cn-hangzhou-k'] },
+  'ap-southeast-1': { name: 'Singapore', zones: ['ap-southeast-1a', 'ap-southeast-1b', 'ap-southeast-1c'] },
+  'eu-central-1': { name: 'Germany (Frankfurt)', zones: ['eu-central-1a', 'eu-central-1b', 'eu-central-1c'] },
+}
+
+export interface InstanceType {
+  id: string
+  family: string
+  cores: number
+  memory: number
+  gpus: number
+  architecture: 'X86' | 'ARM'
+  category: string
+  hourly: number
+  disks: string[]
+  /** Still described, but sold in no zone. */
+  retired: boolean
+}
+
+const ESSD = ['cloud_essd', 'cloud_auto']
+const ALL_DISKS = ['cloud_efficiency', 'cloud_ssd', ...ESSD]
+const SIZES = { large: 2, xlarge: 4, '2xlarge': 8, '4xlarge': 16 }
+const FAMILIES = [
+  { family: 'c8y', perCore: 2, price: 0.029, category: 'Compute-optimized', disks: ESSD, arm: true },
+  { family: 't6-c1m2', perCore: 2, price: 0.014, category: 'Shared', disks: ALL_DISKS },
+  { family: 'c7', perCore: 2, price: 0.043, category: 'Compute-optimized', disks: ESSD },
+  { family: 'c6', perCore: 2, price: 0.041, category: 'Compute-optimized', disks: ALL_DISKS },
+  { family: 'c6e', perCore: 2, price: 0.044, category: 'Compute-optimized', disks: ESSD },
+  { family: 'g7', perCore: 4, price: 0.056, category: 'General-purpose', disks: ESSD },
+  { family: 'g6', perCore: 4, price: 0.053, category: 'General-purpose', disks: ALL_DISKS },
+  { family: 'r7', perCore: 8, price: 0.074, category: 'Memory-optimized', disks: ESSD },
+  { family: 'gn6i-c4g1', perCore: 4, price: 0.31, category: 'Compute-optimized with GPU', disks: ALL_DISKS, gpus: 1 },
+  { family: 'sn1ne', perCore: 2, price: 0.048, category: 'Compute-optimized', disks: ALL_DISKS, retired: true },
+  { family: 'n4', perCore: 2, price: 0.036, category: 'Shared', disks: ALL_DISKS, retired: true },
+]
+
+export const INSTANCE_TYPES: InstanceType[] = FAMILIES.flatMap((line) =>
+  Object.entries(SIZES).map(([size, cores]) => ({
+    id: `ecs.${line.family}.${size}`,
+    family: `ecs.${line.family.split('-')[0]}`,
+    cores,
+    memory: cores * line.perCore,
+    gpus: line.gpus ?? 0,
+    architecture: line.arm ? 'ARM' : 'X86',
+    category: line.category,
+    hourly: cores * line.price,
+    disks: line.disks,
+    retired: line.retired ?? false,
+  })),
+)
+
+export const instanceType = (id: string): InstanceType | undefined => INSTANCE_TYPES.find((type) => type.id === id)
+
+/** Oldest first. A cluster is upgraded one entry at a time. */
+export const VERSIONS = [
+  { version: '1.31.9-aliyun.1', creatable: false, expires: '2026-09-30' },
+  { version: '1.32.7-aliyun.1', creatable: false, expires: '2027-01-31' },
+  { version: '1.33.3-aliyun.1', creatable: true, expires: '2027-05-31' },
+  { version: '1.34.3-aliyun.1', creatable: true, expires: '2027-09-30' },
+  { version: '1.35.7-aliyun.1', creatable: true, expires: '2028-01-31' },
+]
+
+export function nextVersion(version: string): string | undefined {
+  return VERSIONS[VERSIONS.findIndex((entry) => entry.version === version) + 1]?.version
+}
+
+export const IMAGES = [
+  { image_type: 'AliyunLinux3', image_name: 'Alibaba Cloud Linux 3', architecture: 'x86_64' },
+  { image_type: 'AliyunLinux3Arm64', image_name: 'Alibaba Cloud Linux 3 for Arm', architecture: 'arm64' },
+  {
+    image_type: 'AliyunLinux3ContainerOptimized',
+    image_name: 'Alibaba Cloud Linux 3 for containers',
+    architecture: 'x86_64',
+  },
+  { image_type: 'ContainerOS', image_name: 'ContainerOS 3', architecture: 'x86_64' },
+].map((image) => ({ ...image, image_id: `${image.image_type.toLowerCase()}_20261201.vhd`, os_type: 'Linux' }))
+
+export const KEY_PAIRS = ['operations', 'break-glass']

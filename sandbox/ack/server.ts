@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto'
+import type { CallLog, Fault } from '../kit/calls'
+import type { Handler, HttpReply, HttpRequest } from '../kit/http'
+import type { Action, Actions, Call } from './action'
+import { clusterActions } from './cluster-actions'
+import { settle } from './controls'
+import { ecsActions } from './ecs-actions'
+import { eipActions } from './eip-actions'
+import { ApiError, refuse } from './errors'
+import { natActions } from './nat-actions'
+import { offerActions } from './offer-actions'
+import { poolActions } from './pool-actions'
+import { signatureCheck } from './signature'
+import type { Cloud } from './state'
+import { taskActions } from './tasks'
+import { vpcActions } from './vpc-actions'
+
+const ACK_VERSION = '2015-12-15'
+const byName = (...groups: Actions[]): Map<string, Action> => new Map(groups.flatMap(Object.entries))
+const PRODUCTS = new Map([
+  [ACK_VERSION, byName(clusterActions, poolActions, taskActions)],
+  ['2016-04-28', byName(vpcActions, natActions, eipActions)],
+  ['2014-05-26', byName(ecsActions, offerActions)],
+])
+
+/** `Tag.1.Key=a` becomes `{ Tag: { 1: { Key: 'a' } } }`. */
+function nestedQuery(parameters: URLSearchParams): Record<string, unknown> {
+  const root = Object.create(null)
+  for (const [name, value] of parameters) {
+    const keys = name.split('.')
+    let parent = root
+    for (const key of keys.slice(0, -1)) {
+      parent[key] ??= Object.create(null)
+      parent = parent[key]
+    }
+    parent[keys.at(-1) ?? ''] = value
+  }
+  return root
+}
+
+function callOf(action: Action, { method, url, body }: HttpRequest): Call {
+  const route = new RegExp(`^${(action.route ?? '(?:GET|POST) /').replaceAll('*', '([^/]+)')}$`)
+  const match = route.exec(`${method} ${url.pathname}`) ?? refuse('InvalidAction.NotFound', 'The path is wrong.', 404)
+  return { ids: match.slice(1), query: nestedQuery(url.searchParams), body: JSON.parse(body.toString() || '{}') }
+}
+
+function raise(fault: Fault | undefined, { url, body }: HttpRequest): void {
+  if (fault === 'throttled') refuse('Throttling.User', 'Request was denied due to user flow control.', 429)
+  if (fault === 'busy') refuse('OperationConflict', 'Another operation is in progress on this resource.', 409)
+  if (fault === 'unavailable') refuse('ServiceUnavailable', 'The request failed due to a temporary failure.', 503)
+  if (fault === 'denied') refuse('Forbidden.RAM', 'User not authorized to operate on the specified resource.', 403)
+  if (fault === 'invalid') refuse('InvalidParameter', `The request is not valid: ${url.search}${body}`)
+}
+
+export function handlerOf(cloud: Cloud, calls: CallLog): Handler {
+  const verify = signatureCheck(() => cloud.conditions().isRevoked)
+
+  return (request): HttpReply => {
+    const [version, name] = [String(request.headers['x-acs-version']), String(request.headers['x-acs-action'])]
+    const isAck = version === ACK_VERSION
+    const id = randomUUID().toUpperCase()
+    const headers = { 'x-acs-request-id': id }
+    try {
+      verify(request)
+      const action =
+        PRODUCTS.get(version)?.get(name) ?? refuse('InvalidAction.NotFound', 'Specified api is not found.', 404)
+      const fault = calls.receive({ provider: 'ack', action: name, write: action.write })
+      if (fault === 'lost-request') return 'drop'
+      raise(fault, request)
+      settle(cloud)
+      const reply = action.run(cloud, callOf(action, request))
+      const named = isAck ? (action.write ? { ...reply, request_id: id } : reply) : { ...reply, RequestId: id }
+      return fault === 'lost-reply' ? 'drop' : { status: 200, json: named, headers }
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error
+      const { status, code, message } = error
+      const json = isAck ? { code, message, requestId: id, status } : { Code: code, Message: message, RequestId: id }
+      return { status, json, headers: status === 429 ? { ...headers, 'x-acs-retry-after': '200' } : headers }
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { createHash } from 'node:crypto'
+import type { EmulatorContext } from '../kit/emulator'
+import type { Table } from '../kit/store'
+import type { PoolConfig } from './pool-schema'
+
+export type Tags = Record<string, string>
+
+/** A piece of network. It reports a passing state until `readyAt`, or is on its way out until `goneAt`. */
+export interface Piece {
+  id: string
+  name: string
+  region: string
+  tags: Tags
+  readyAt: number
+  goneAt?: number
+}
+
+export type Vpc = Piece & { cidr: string }
+export type Vswitch = Piece & { vpc: string; cidr: string; zone: string }
+export type NatGateway = Piece & { vpc: string; vswitch: string; table: string }
+export type Eip = Piece & { address: string; bandwidth: number; charge: string; boundTo?: string; unbinding?: boolean }
+export type SnatEntry = Piece & { table: string; vswitch: string; address: string }
+export type SecurityGroup = Piece & { vpc: string }
+
+export interface Cluster {
+  id: string
+  name: string
+  region: string
+  type: 'ManagedKubernetes' | 'Kubernetes'
+  spec: string
+  state: string
+  version: string
+  created: number
+  vpc: string
+  vswitches: string[]
+  securityGroup: string
+  pods: string
+  services: string
+  nodeMask: string
+  proxyMode: string
+  isPublic: boolean
+  isProtected: boolean
+  autoUpgrade: { enabled?: boolean; channel?: string }
+  tags: Tags
+  masters: string[]
+}
+
+export interface Pool {
+  id: string
+  cluster: string
+  name: string
+  state: string
+  version: string
+  created: number
+  /** What the scaling group aims for: the desired size, or the autoscaler's choice. */
+  target: number
+  config: PoolConfig
+  machines: string[]
+  /** State words to report before the true one, with the node count of that time. */
+  script?: { states: string[]; nodes: number }
+}
+
+export interface Machine {
+  id: string
+  name: string
+  region: string
+  vpc: string
+  vswitch: string
+  zone: string
+  address: string
+  publicAddress?: string
+  securityGroups: string[]
+  type: string
+  charge: string
+  spot: string
+  created: number
+  state: 'initial' | 'running' | 'removing'
+  isSick?: boolean
+}
+
+export type TaskType =
+  | 'cluster_create'
+  | 'cluster_modify'
+  | 'cluster_upgrade'
+  | 'cluster_delete'
+  | 'nodepool_create'
+  | 'nodepool_update'
+  | 'nodepool_upgrade'
+  | 'nodepool_remove_nodes'
+  | 'nodepool_delete'
+
+export interface Task {
+  id: string
+  type: TaskType
+  cluster: string
+  pool?: string
+  version?: string
+  keepsMachines?: boolean
+  created: number
+  dueAt: number
+  state: 'running' | 'success' | 'fail'
+  /** Set from the start on a task that has been told to fail. */
+  error?: { code: string; message: string }
+}
+
+export interface Conditions {
+  stockOut: string[]
+  isRevoked: boolean
+  /** Each fails the next task of its type. */
+  doomed: TaskType[]
+}
+
+export interface Cloud {
+  operationMs: number
+  /** `127.0.0.1:PORT`, once it serves. */
+  address: string
+  vpcs: Table<Vpc>
+  vswitches: Table<Vswitch>
+  gateways: Table<NatGateway>
+  eips: Table<Eip>
+  snatEntries: Table<SnatEntry>
+  securityGroups: Table<SecurityGroup>
+  clusters: Table<Cluster>
+  pools: Table<Pool>
+  machines: Table<Machine>
+  tasks: Table<Task>
+  /** The reply to each call that carried a ClientToken. */
+  tokens: Table<{ request: string; reply: object }>
+  conditions(change?: Partial<Conditions>): Conditions
+  next(name: string): number
+  /** The same ids in the same order in every new sandbox. */
+  newId(prefix: string, length?: number): string
+}
+
+export const digest = (text: string, length: number): string =>
+  createHash('sha256').update(text).digest('hex').slice(0, length)
+
+export function openCloud({ store, operationMs }: EmulatorContext): Cloud {
+  const conditions = store.table<Conditions>('ack.conditions')
+  const next = (name: string): number => store.next(`ack.${name}`)
+  return {
+    operationMs,
+    address: '',
+    vpcs: store.table('ack.vpcs'),
+    vswitches: store.table('ack.vswitches'),
+    gateways: store.table('ack.gateways'),
+    eips: store.table('ack.eips'),
+    snatEntries: store.table('ack.snat-entries'),
+    securityGroups: store.table('ack.security-groups'),
+    clusters: store.table('ack.clusters'),
+    pools: store.table('ack.pools'),
+    machines: store.table('ack.machines'),
+    tasks: store.table('ack.tasks'),
+    tokens: store.table('ack.tokens'),
+    conditions(change) {
+      const present = conditions.get('all') ?? { stockOut: [], isRevoked: false, doomed: [] }
+      return change ? conditions.set('all', { ...present, ...change }) : present
+    },
+    next,
+    newId: (prefix, length = 21) => `${prefix}${digest(`${prefix}${next(prefix)}`, length)}`,
+  }
+}
+
+export function save<Row extends { id: string }>(table: Table<Row>, row: Row, change?: Partial<Row>): Row {
+  return table.set(row.id, Object.assign(row, change))
+}
+
+export const poolsOf = (cloud: Cloud, cluster: string): Pool[] =>
+  cloud.pools.values().filter((pool) => pool.cluster === cluster)
+
+export const machinesOf = (cloud: Cloud, ids: string[]): Machine[] => ids.flatMap((id) => cloud.machines.get(id) ?? [])
+
+export const timestamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+/, '')
