@@ -66,3 +66,7 @@ export const isReservedKey = (key: string): boolean =>
 
 /** `cn-hongkong-b` is in `cn-hongkong`, and `ap-southeast-1a` in `ap-southeast-1`. */
 export const regionOfZone = (zone: string): string => zone.replace(/-?[a-z]$/, '')
+
+/** `1.35` and `1.35.7` both stand for `1.35.7-aliyun.1`. */
+export const isSameRelease = (wanted: string, full: string): boolean =>
+  full === wanted || full.startsWith(`${wanted}.`) || full.startsWith(`${wanted}-`)

@@ -1,0 +1,51 @@
+import type { JsonObject } from '@/lib/core/json'
+import type { Api } from './client'
+import { allByToken, allPages } from './paging'
+
+export type Instance = {
+  InstanceId: string
+  ZoneId: string
+  VpcAttributes?: { VSwitchId: string }
+  PublicIpAddress?: { IpAddress: string[] }
+  EipAddress?: { IpAddress: string }
+  SecurityGroupIds?: { SecurityGroupId: string[] }
+}
+export type SecurityGroup = { SecurityGroupId: string; SecurityGroupName: string }
+
+const PAGE_SIZE = 100
+
+export function listByToken<Row>(api: Api, region: string, noun: string, filter: JsonObject): Promise<Row[]> {
+  type Reply = Record<string, Record<string, Row[]> | undefined> & { NextToken?: string }
+  return allByToken(async (NextToken) => {
+    const reply = await api.ecs<Reply>(region, `Describe${noun}s`, { MaxResults: PAGE_SIZE, ...filter, NextToken })
+    return { rows: reply[`${noun}s`]?.[noun] ?? [], next: reply.NextToken }
+  })
+}
+
+export const listInstances = (api: Api, region: string, VpcId: string): Promise<Instance[]> =>
+  listByToken(api, region, 'Instance', { VpcId })
+
+export const listSecurityGroups = (api: Api, region: string, filter: JsonObject): Promise<SecurityGroup[]> =>
+  listByToken(api, region, 'SecurityGroup', filter)
+
+export async function findByIds<Row>(
+  api: Api,
+  region: string,
+  noun: 'Instance' | 'Disk',
+  ids: string[],
+): Promise<Row[]> {
+  const found: Row[] = []
+  for (let start = 0; start < ids.length; start += PAGE_SIZE) {
+    const filter = { [`${noun}Ids`]: JSON.stringify(ids.slice(start, start + PAGE_SIZE)) }
+    found.push(...(await listByToken<Row>(api, region, noun, filter)))
+  }
+  return found
+}
+
+export async function listKeyPairs(api: Api, region: string): Promise<string[]> {
+  type Reply = { KeyPairs?: { KeyPair: { KeyPairName: string }[] }; TotalCount: number }
+  return allPages<string>(String, async (PageNumber) => {
+    const reply = await api.ecs<Reply>(region, 'DescribeKeyPairs', { PageNumber, PageSize: 50 })
+    return { rows: reply.KeyPairs?.KeyPair.map((pair) => pair.KeyPairName), total: reply.TotalCount }
+  })
+}

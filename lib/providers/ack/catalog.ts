@@ -1,0 +1,116 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { JsonObject } from '@/lib/core/json'
+import type { Choice } from '@/lib/core/kind'
+import { count } from '@/lib/core/words'
+import type { Api } from './api/client'
+import { hasMachines, type ListedCluster, listClusters } from './api/clusters'
+import { listKeyPairs, listSecurityGroups } from './api/machines'
+import { describeVpcs, listVswitches } from './api/network'
+import {
+  creatableReleases,
+  describeTypes,
+  diskCategories,
+  listRegions,
+  listZones,
+  onSale,
+  releaseOf,
+} from './api/offer'
+import { matchCluster } from './locate'
+import { regionOfZone } from './specs/rules'
+
+/** Where the form's values point: at a cluster, or at a region for a new one. */
+interface Place {
+  api: Api
+  region: string
+  cluster?: ListedCluster
+  given: JsonObject
+}
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined)
+
+async function instanceTypes({ api, region, given }: Place): Promise<Choice[]> {
+  const query = { DestinationResource: 'InstanceType', ZoneId: textOf(given.zone_id) } as const
+  const [selling, types] = await Promise.all([onSale(api, region, query), describeTypes(api)])
+  return [...selling.keys()]
+    .flatMap((id) => types.get(id) ?? [])
+    .sort((a, b) => a.CpuCoreCount - b.CpuCoreCount || a.MemorySize - b.MemorySize)
+    .map(({ InstanceTypeId, CpuCoreCount, MemorySize, GPUAmount, CpuArchitecture }) => ({
+      value: InstanceTypeId,
+      detail: [
+        `${CpuCoreCount} vCPU`,
+        `${MemorySize} GiB`,
+        GPUAmount && count(GPUAmount, 'GPU'),
+        CpuArchitecture === 'ARM' && 'Arm',
+      ]
+        .filter(Boolean)
+        .join(', '),
+    }))
+}
+
+async function disks({ api, region, given }: Place): Promise<Choice[]> {
+  const selling = await onSale(api, region, { DestinationResource: 'InstanceType' })
+  const types = [given.instance_types]
+    .flat()
+    .map(String)
+    .filter((type) => selling.has(type))
+  return (await diskCategories(api, region, 'SystemDisk', types)).map((value) => ({ value }))
+}
+
+const CATALOGS: Record<string, (place: Place) => Promise<Choice[]>> = {
+  regions: async ({ api }) => (await listRegions(api)).map((row) => ({ value: row.RegionId, detail: row.LocalName })),
+  zones: async ({ api, region }) => (await listZones(api, region)).map((row) => ({ value: row.ZoneId })),
+  versions: async ({ api, region }) =>
+    (await creatableReleases(api, region)).map(({ version, expirationDate }) => ({
+      value: version,
+      detail: expirationDate && `Supported until ${expirationDate.slice(0, 10)}`,
+    })),
+  'pool-versions': async ({ cluster }) =>
+    cluster?.currentVersion ? [{ value: cluster.currentVersion, detail: "The control plane's" }] : [],
+  clusters: async ({ api }) =>
+    (await listClusters(api)).filter(hasMachines).map(({ clusterId, name, regionId, currentVersion, state = '' }) => ({
+      value: clusterId,
+      label: name,
+      detail: `${regionId}, ${currentVersion}`,
+      unavailable: /fail|delet/.test(state) ? `Its state is ${state}.` : undefined,
+    })),
+  vpcs: async ({ api, region }) =>
+    (await describeVpcs(api, region)).map((vpc) => ({
+      value: vpc.id,
+      label: vpc.name || undefined,
+      detail: `${vpc.cidrs.join(', ')}, ${count(vpc.clusters.length, 'cluster')}`,
+      facts: vpc,
+    })),
+  vswitches: async ({ api, region, cluster, given }) =>
+    (await listVswitches(api, region, { VpcId: cluster?.vpcId ?? textOf(given.vpc_id) })).map((row) => ({
+      value: row.VSwitchId,
+      label: row.VSwitchName || undefined,
+      detail: `${row.ZoneId}, ${row.CidrBlock}, ${count(row.AvailableIpAddressCount, 'free address', 'free addresses')}`,
+      facts: { zone: row.ZoneId, ofCluster: cluster?.vswitchIds?.includes(row.VSwitchId) ?? false },
+    })),
+  'security-groups': async ({ api, region, cluster }) =>
+    (await listSecurityGroups(api, region, { VpcId: cluster?.vpcId })).map((group) => ({
+      value: group.SecurityGroupId,
+      detail: group.SecurityGroupId === cluster?.securityGroupId ? "The cluster's own" : group.SecurityGroupName,
+    })),
+  'key-pairs': async ({ api, region }) => (await listKeyPairs(api, region)).map((value) => ({ value })),
+  'image-types': async ({ api, cluster }) => {
+    const images = (cluster && (await releaseOf(api, cluster)))?.images ?? []
+    return [
+      ...new Map(
+        images.map(({ imageType = '', imageName }) => [imageType, { value: imageType, detail: imageName }]),
+      ).values(),
+    ]
+  },
+  'instance-types': instanceTypes,
+  'disk-categories': disks,
+}
+
+export async function catalog(api: Api, name: string, given: JsonObject): Promise<Choice[]> {
+  const load = Object.hasOwn(CATALOGS, name) ? CATALOGS[name] : undefined
+  if (!load) throw new CloudError('invalid', `ACK has no choices named ${name}.`)
+  const [wanted, zone] = [textOf(given.cluster_id), textOf(given.zone_id)]
+  const cluster = wanted ? matchCluster(await listClusters(api), wanted) : undefined
+  if (wanted && !cluster) return []
+  const region = cluster?.regionId ?? textOf(given.region_id) ?? (zone ? regionOfZone(zone) : api.home)
+  return load({ api, region, cluster, given })
+}

@@ -1,0 +1,4 @@
+import { describeConformance } from '@/test/conformance/suite'
+import { subject } from './testing/subject'
+
+describeConformance(subject)

@@ -1,0 +1,69 @@
+import type { ObservedNode } from '@/lib/core/observation'
+import type { Api } from '../api/client'
+import { regionOf } from '../api/clusters'
+import { findByIds, type Instance } from '../api/machines'
+import { listNodes, type Node } from '../api/pools'
+
+type Verdict = Pick<ObservedNode, 'health' | 'reason'>
+
+function judge({ state, nodeStatus, instanceStatus, errorMessage }: Node): Verdict {
+  const because = (reason: string): string => [reason, errorMessage].filter(Boolean).join(' ')
+  if (state === 'failed') return { health: 'unhealthy', reason: because('It failed to join the cluster.') }
+  if (state === 'removing') return { health: 'pending', reason: 'It is being removed.' }
+  if (/^stop/i.test(instanceStatus ?? '')) return { health: 'stopped', reason: 'Its machine is stopped.' }
+  if (nodeStatus === 'Ready') return { health: 'healthy', reason: null }
+  if (['initial', 'pending', 'starting'].includes(state ?? ''))
+    return { health: 'pending', reason: 'It is joining the cluster.' }
+  const isKnownBad = nodeStatus === 'NotReady' || nodeStatus === 'Offline'
+  return {
+    health: isKnownBad ? 'unhealthy' : 'unknown',
+    reason: because(`ACK reports it as ${nodeStatus || 'Unknown'}.`),
+  }
+}
+
+function observeNode(region: string, node: Node, instance: Instance | undefined): ObservedNode {
+  const cloudId = node.instanceId || node.nodeName || ''
+  const publicIps = [...(instance?.PublicIpAddress?.IpAddress ?? []), instance?.EipAddress?.IpAddress ?? ''].filter(
+    Boolean,
+  )
+  return {
+    cloudId,
+    name: node.nodeName || cloudId,
+    zone: instance?.ZoneId ?? null,
+    state: node.state ?? '',
+    ...judge(node),
+    healthSource: 'provider',
+    privateIps: (node.ipAddress ?? []).filter((address) => address && !publicIps.includes(address)),
+    publicIps,
+    machineType: node.instanceType ?? null,
+    consoleUrl: instance && `https://ecs.console.aliyun.com/server/${cloudId}/detail?regionId=${region}`,
+    facts: {
+      instance_role: node.instanceRole,
+      instance_name: node.instanceName,
+      instance_status: node.instanceStatus,
+      instance_charge_type: node.instanceChargeType,
+      expired_time: node.instanceChargeType === 'PrePaid' ? node.expiredTime : undefined,
+      spot_strategy: node.spotStrategy,
+      node_status: node.nodeStatus,
+      vswitch_id: instance?.VpcAttributes?.VSwitchId,
+      creation_time: node.creationTime,
+    },
+  }
+}
+
+/** By pool id, which is empty for a node of no pool. ACK knows neither zones nor public addresses, so ECS is asked. */
+export async function observeNodes(api: Api, clusterId: string, poolId?: string): Promise<Map<string, ObservedNode[]>> {
+  const region = await regionOf(api, clusterId)
+  const nodes = await listNodes(api, clusterId, poolId)
+  const ids = nodes.flatMap((node) => (node.instanceId?.startsWith('i-') ? node.instanceId : []))
+  const instances = new Map(
+    (await findByIds<Instance>(api, region, 'Instance', ids)).map((row) => [row.InstanceId, row]),
+  )
+  const byPool = new Map<string, ObservedNode[]>()
+  for (const node of nodes) {
+    const members = byPool.get(node.nodepoolId ?? '') ?? []
+    members.push(observeNode(region, node, instances.get(node.instanceId ?? '')))
+    byPool.set(node.nodepoolId ?? '', members)
+  }
+  return byPool
+}

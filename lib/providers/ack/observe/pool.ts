@@ -1,0 +1,53 @@
+import type { ObservedNode, ObservedResource, Phase } from '@/lib/core/observation'
+import { count } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { regionOf } from '../api/clusters'
+import { type Pool, versionOf, wantedSize } from '../api/pools'
+import { latestTask } from '../api/tasks'
+import { poolSpecOf } from '../pool-mapping'
+
+export const clusterConsoleUrl = (clusterId: string): string =>
+  `https://cs.console.aliyun.com/#/k8s/cluster/${clusterId}/v2/info/base`
+
+const PHASES: Record<string, Phase> = { active: 'ready', initial: 'creating', deleting: 'deleting', failed: 'failed' }
+
+/** A pool that is short of nodes gives no reason itself. Its last failed task does. */
+async function shortfall(api: Api, clusterId: string, pool: Pool): Promise<string | null> {
+  const [present, wanted] = [pool.status?.totalNodes ?? 0, wantedSize(pool)]
+  if (pool.status?.state !== 'active' || present >= wanted) return null
+  const task = await latestTask(api, clusterId, pool.nodepoolInfo.nodepoolId, 'failed')
+  return `It has ${present} of ${count(wanted, 'node')}. ${task?.error?.message ?? ''}`.trim()
+}
+
+export async function observePool(
+  api: Api,
+  clusterId: string,
+  pool: Pool,
+  nodes: ObservedNode[] | null,
+): Promise<ObservedResource> {
+  const { nodepoolId, name } = pool.nodepoolInfo
+  const state = pool.status?.state ?? ''
+  const reason = await shortfall(api, clusterId, pool)
+  return {
+    kind: 'ack-node-pool',
+    scope: clusterId,
+    cloudName: name,
+    cloudId: nodepoolId,
+    clusterId,
+    location: await regionOf(api, clusterId),
+    state,
+    phase: reason ? 'degraded' : (PHASES[state] ?? 'changing'),
+    reason,
+    spec: poolSpecOf(clusterId, pool),
+    wantedNodes: wantedSize(pool),
+    nodes,
+    version: versionOf(pool),
+    consoleUrl: clusterConsoleUrl(clusterId),
+    outputs: {
+      node_pool_id: nodepoolId,
+      scaling_group_id: pool.scalingGroup?.scalingGroupId,
+      image_id: pool.scalingGroup?.imageId,
+      runtime_version: pool.kubernetesConfig?.runtimeVersion,
+    },
+  }
+}

@@ -1,0 +1,147 @@
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { Part } from '@/lib/core/observation'
+import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
+import { podCapacity, proposeRange, rangeProblems } from '@/lib/core/ranges'
+import { count, listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { TAGS } from '../api/clusters'
+import { describeVpcs, listGateways } from '../api/network'
+import { diskCategories } from '../api/offer'
+import { poolRequest } from '../pool-mapping'
+import { clusterRanges, type VpcFacts } from '../specs/address-plan'
+import type { ClusterSpec } from '../specs/cluster-fields'
+import { WORKER_POOL } from '../specs/names'
+import { upgradePolicy } from '../steps/change-cluster'
+import type { CreateClusterInput } from '../steps/create-cluster'
+import type { CreatePoolInput } from '../steps/create-pool'
+import { loginConsequences } from './create-pool'
+import { checkKeyPair, checkTypes } from './machine-checks'
+import { planNetwork } from './network'
+import { priceConsequence } from './prices'
+import { sizeOf } from './update-pool'
+import { atWorkerPath, workerSpec } from './workers'
+
+type NewCluster = ClusterSpec & { region_id: string }
+
+function clusterRequest(name: string, cloudName: string, spec: NewCluster): CreateClusterInput['request'] {
+  const made = spec.vswitch_ids ? [] : [{ key: TAGS.network, value: spec.vpc_id ? 'vswitches' : 'vpc' }]
+  return {
+    name: cloudName,
+    regionId: spec.region_id,
+    clusterType: 'ManagedKubernetes',
+    profile: 'Default',
+    clusterSpec: spec.cluster_spec,
+    kubernetesVersion: spec.k8s_version,
+    containerCidr: spec.k8s_pod_cidr,
+    serviceCidr: spec.k8s_service_cidr,
+    nodeCidrMask: spec.node_cidr_mask?.toString(),
+    proxyMode: spec.proxy_mode,
+    addons: [{ name: 'flannel' }],
+    // The gateway is made by steps of its own, so that what is ours to delete is known exactly.
+    snatEntry: false,
+    isEnterpriseSecurityGroup: true,
+    endpointPublicAccess: spec.endpoint_public_access,
+    deletionProtection: spec.deletion_protection,
+    operationPolicy: upgradePolicy(spec.upgrade_channel ?? null),
+    tags: [{ key: TAGS.name, value: name }, ...made],
+  }
+}
+
+async function checkExistingVpc(api: Api, spec: NewCluster, vpc: VpcFacts): Promise<Problem[]> {
+  const ranges = clusterRanges(spec, vpc)
+  const overlaps = rangeProblems(ranges).map(({ path, message }) => {
+    const range = ranges.find((other) => other.path === path)
+    const free = range && proposeRange(range, ranges)
+    return free ? errorAt(path, `${message} ${free} is free.`, [free]) : errorAt(path, message)
+  })
+  const gateways = spec.new_nat_gateway ? await listGateways(api, spec.region_id, { VpcId: vpc.id }) : []
+  const other = gateways.find((gateway) => gateway.NetworkType === 'internet')
+  const message = `The VPC already has the NAT gateway ${other?.NatGatewayId}. A second one is billed, and carries no traffic until you route some to it.`
+  return other ? [...overlaps, warningAt('new_nat_gateway', message)] : overlaps
+}
+
+function describeCluster(cloudName: string, spec: NewCluster, leftovers: Part[]): Consequence[] {
+  const isPro = spec.cluster_spec === 'ack.pro.small'
+  const edition = isPro ? 'a Pro control plane that is billed by the hour' : 'a Basic control plane'
+  const sentences: Consequence[] = [
+    {
+      tone: 'info',
+      text: `Creates the managed cluster ${cloudName} in ${spec.region_id}, with ${edition} and a billed load balancer for its API.`,
+    },
+    {
+      tone: 'info',
+      text: `Pods use ${spec.k8s_pod_cidr}. ${podCapacity(spec.k8s_pod_cidr ?? '', spec.node_cidr_mask ?? 0)}`,
+    },
+  ]
+  if (spec.endpoint_public_access)
+    sentences.push({ tone: 'warning', text: 'The Kubernetes API can be reached from the internet.' })
+  if (leftovers.length > 0) {
+    const text = `An earlier cluster of this name left ${listWords(
+      leftovers.map(({ label }) => label),
+      'and',
+      4,
+    )}. None of it is reused.`
+    sentences.push({ tone: 'warning', text })
+  }
+  return sentences
+}
+
+export async function planClusterCreation(
+  api: Api,
+  request: { name: string; cloudName: string; spec: ClusterSpec; leftovers: Part[] },
+): Promise<DriverPlan> {
+  const { name, cloudName, leftovers } = request
+  const spec = { ...request.spec, region_id: request.spec.region_id ?? api.home }
+  const region = spec.region_id
+  const [vpc] = spec.vpc_id ? await describeVpcs(api, region, spec.vpc_id) : []
+  const chosen =
+    spec.vswitch_ids && vpc?.vswitches.filter(({ id }) => spec.vswitch_ids?.includes(id)).map(({ zone }) => zone)
+  const given = workerSpec(spec, { cluster_id: '', instance_types: [], instance_charge_type: 'PostPaid' })
+  const [types, ...others] = await Promise.all([
+    checkTypes(api, region, given, chosen ?? (spec.zone_id ? [spec.zone_id] : undefined)),
+    checkKeyPair(api, region, spec.key_name),
+    vpc ? checkExistingVpc(api, spec, vpc) : [],
+  ])
+  const problems = [...types.problems.map(atWorkerPath), ...others.flat()]
+  if (problems.some(isBlocking)) return refusedPlan(...problems)
+
+  // Zones that sell the preferred type come first.
+  const zones = [...new Set([...types.selling.values()].flat())]
+  const disks = await diskCategories(api, region, 'SystemDisk', [...types.selling.keys()], zones)
+  if (disks.length === 0)
+    return refusedPlan(errorAt('worker_instance_types', 'These types have no system disk in common.'))
+  const workers = {
+    ...given,
+    image_type: types.isArm ? 'AliyunLinux3Arm64' : 'AliyunLinux3',
+    runtime_name: 'containerd',
+    multi_az_policy: 'BALANCE' as const,
+    system_disk_category: disks.includes('cloud_essd') ? 'cloud_essd' : disks[0],
+    system_disk_size: 120,
+  }
+  const nodes = workers.desired_size ?? 0
+  const { vpc: vpcLink, vswitches, steps, consequences } = planNetwork(name, spec, zones)
+  const cluster: CreateClusterInput = { request: clusterRequest(name, cloudName, spec), vpc: vpcLink, vswitches }
+  const pool: CreatePoolInput = {
+    cluster: { output: 'cluster' },
+    name: WORKER_POOL,
+    vswitches,
+    request: poolRequest(workers),
+    goal: { size: sizeOf(workers) },
+  }
+  return {
+    problems,
+    steps: [
+      ...steps,
+      { type: 'create-cluster', title: `Create cluster ${cloudName}`, input: cluster },
+      { type: 'create-pool', title: `Create worker pool ${WORKER_POOL}`, input: pool },
+    ],
+    consequences: [
+      ...describeCluster(cloudName, spec, leftovers),
+      ...consequences,
+      { tone: 'info', text: `Starts ${count(nodes, 'worker')} in the pool ${WORKER_POOL}.` },
+      await priceConsequence(api, region, workers, nodes),
+      ...loginConsequences(spec),
+    ],
+    nodesAfter: nodes,
+  }
+}

@@ -1,0 +1,76 @@
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import { didYouMean, listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { listKeyPairs } from '../api/machines'
+import { describeTypes, diskCategories, onSale } from '../api/offer'
+import type { PoolSpec } from '../specs/pool-fields'
+
+export interface TypeCheck {
+  problems: Problem[]
+  /** Those of the listed types that are on sale, in the same order, each with its zones. */
+  selling: Map<string, string[]>
+  isArm: boolean
+}
+
+/** Alibaba falls back along the list, so a type that is not on sale is an error only when none is. */
+export async function checkTypes(
+  api: Api,
+  region: string,
+  spec: Pick<PoolSpec, 'instance_types' | 'instance_charge_type' | 'spot_strategy'>,
+  zones: string[] | undefined,
+): Promise<TypeCheck> {
+  const { instance_types: listed, instance_charge_type: InstanceChargeType, spot_strategy: SpotStrategy } = spec
+  const [stock, known] = await Promise.all([
+    onSale(api, region, { DestinationResource: 'InstanceType', InstanceChargeType, SpotStrategy }, zones),
+    describeTypes(api),
+  ])
+  const selling = new Map(listed.flatMap((id) => (stock.has(id) ? [[id, stock.get(id) ?? []] as const] : [])))
+  const architectures = new Set([...selling.keys()].map((id) => known.get(id)?.CpuArchitecture))
+  const verdict = (...problems: Problem[]): TypeCheck => ({ problems, selling, isArm: architectures.has('ARM') })
+  const offered = [...stock.keys()]
+  const where = listWords(zones ?? [region], 'or')
+  const unknown = listed.find((id) => !known.has(id))
+  const unsold = listed.filter((id) => !selling.has(id))
+
+  if (unknown)
+    return verdict(errorAt('instance_types', `There is no type ${unknown}.${didYouMean(unknown, offered)}`, offered))
+  if (selling.size === 0) {
+    const alike = offered.filter((id) => known.get(id)?.CpuCoreCount === known.get(listed[0] ?? '')?.CpuCoreCount)
+    const message = `Not on sale in ${where}: ${listWords(unsold)}. On sale: ${listWords(alike.length > 0 ? alike : offered)}.`
+    return verdict(errorAt('instance_types', message, offered))
+  }
+  if (architectures.size > 1) return verdict(errorAt('instance_types', 'One pool cannot mix Arm and x86 types.'))
+  if (unsold.length === 0) return verdict()
+  return verdict(warningAt('instance_types', `Not on sale in ${where}, and so passed over: ${listWords(unsold)}.`))
+}
+
+export async function checkDisks(
+  api: Api,
+  region: string,
+  spec: PoolSpec,
+  types: string[],
+  zones: string[],
+): Promise<Problem[]> {
+  const wanted = [
+    { use: 'SystemDisk', path: 'system_disk_category', category: spec.system_disk_category } as const,
+    ...(spec.data_disks ?? []).map(
+      ({ category }, index) => ({ use: 'DataDisk', path: `data_disks.${index}.category`, category }) as const,
+    ),
+  ]
+  const problems: Problem[] = []
+  for (const use of new Set(wanted.map((disk) => disk.use))) {
+    const offered = await diskCategories(api, region, use, types, zones)
+    for (const { path, category } of wanted.filter((disk) => disk.use === use)) {
+      if (!category || offered.includes(category)) continue
+      const message = `${category} is not on sale for ${listWords(types)} here. On sale: ${listWords(offered) || 'none in common'}.`
+      problems.push(errorAt(path, message, offered))
+    }
+  }
+  return problems
+}
+
+export async function checkKeyPair(api: Api, region: string, name: string | undefined): Promise<Problem[]> {
+  const pairs = name ? await listKeyPairs(api, region) : []
+  if (!name || pairs.includes(name)) return []
+  return [errorAt('key_name', `${region} has no key pair ${name}.${didYouMean(name, pairs)}`, pairs)]
+}

@@ -1,0 +1,77 @@
+import { errorAt, isBlocking, type Problem } from '@/lib/core/problem'
+import { listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import type { Cluster } from '../api/clusters'
+import { listSecurityGroups } from '../api/machines'
+import { listVswitches } from '../api/network'
+import { releaseOf } from '../api/offer'
+import { podRoomFault } from '../specs/address-plan'
+import type { PoolSpec } from '../specs/pool-fields'
+import { checkDisks, checkKeyPair, checkTypes } from './machine-checks'
+
+/** Tells whether the plan sets any of these paths. What it leaves alone is not checked again. */
+export type Sets = (...paths: string[]) => boolean
+
+async function checkImage(api: Api, cluster: Cluster, type: string | undefined, isArm: boolean): Promise<Problem[]> {
+  const images = (await releaseOf(api, cluster))?.images ?? []
+  const suited = images.filter(({ architecture }) => (architecture === 'arm64') === isArm)
+  const offered = [...new Set(suited.flatMap(({ imageType }) => imageType ?? []))]
+  if (!type || type === 'Custom' || offered.length === 0 || offered.includes(type)) return []
+  const message = `For ${isArm ? 'Arm' : 'x86'} nodes on ${cluster.currentVersion}, Alibaba offers ${listWords(offered)}.`
+  return [errorAt('image_type', message, offered)]
+}
+
+async function checkPlacement(api: Api, cluster: Cluster, spec: PoolSpec): Promise<Problem[]> {
+  const { regionId: region, vpcId: VpcId } = cluster
+  const vswitches = await listVswitches(api, region, { VpcId })
+  const ids = vswitches.map((row) => row.VSwitchId)
+  const stranger = spec.vswitch_ids?.find((id) => !ids.includes(id))
+  if (stranger) return [errorAt('vswitch_ids', `The cluster's VPC ${VpcId} has no vSwitch ${stranger}.`, ids)]
+  const zones = [
+    ...new Set(vswitches.filter((row) => spec.vswitch_ids?.includes(row.VSwitchId)).map((row) => row.ZoneId)),
+  ]
+  const { problems, selling, isArm } = await checkTypes(api, region, spec, zones)
+  if (problems.some(isBlocking)) return problems
+  const more = [
+    checkDisks(api, region, spec, [...selling.keys()], zones),
+    checkImage(api, cluster, spec.image_type, isArm),
+  ]
+  return [...problems, ...(await Promise.all(more)).flat()]
+}
+
+async function checkSecurityGroups(api: Api, cluster: Cluster, wanted: string[] = []): Promise<Problem[]> {
+  if (wanted.length === 0) return []
+  const ids = (await listSecurityGroups(api, cluster.regionId, { VpcId: cluster.vpcId })).map(
+    (row) => row.SecurityGroupId,
+  )
+  const stranger = wanted.find((id) => !ids.includes(id))
+  return stranger ? [errorAt('security_group_ids', `The cluster's VPC has no security group ${stranger}.`, ids)] : []
+}
+
+/** `present` is the number of the pool's nodes that the cluster already counts. */
+function checkPodRoom(cluster: Cluster, spec: PoolSpec, present: number): Problem[] {
+  const most = spec.scaling_config?.max_size ?? spec.desired_size ?? 0
+  const others = (cluster.size ?? 0) - present
+  const fault = most > present && podRoomFault(others + most, cluster.containerCidr, Number(cluster.nodeCidrMask))
+  if (!fault) return []
+  const path = spec.scaling_config ? 'scaling_config.max_size' : 'desired_size'
+  return [errorAt(path, others > 0 ? `${fault} That counts ${others} outside this pool.` : fault)]
+}
+
+export async function checkPool(
+  api: Api,
+  cluster: Cluster,
+  spec: PoolSpec,
+  sets: Sets,
+  present: number,
+): Promise<Problem[]> {
+  const found = await Promise.all([
+    sets('vswitch_ids', 'instance_types', 'system_disk_category', 'data_disks', 'image_type')
+      ? checkPlacement(api, cluster, spec)
+      : [],
+    sets('security_group_ids') ? checkSecurityGroups(api, cluster, spec.security_group_ids) : [],
+    sets('key_name') ? checkKeyPair(api, cluster.regionId, spec.key_name) : [],
+    sets('desired_size', 'scaling_config.max_size') ? checkPodRoom(cluster, spec, present) : [],
+  ])
+  return found.flat()
+}

@@ -1,0 +1,73 @@
+import { orNull } from '@/lib/core/cloud-error'
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { ObservedResource } from '@/lib/core/observation'
+import { errorAt } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { listNodes } from '../api/pools'
+import { prepaidParts } from '../parts'
+import type { PoolSpec } from '../specs/pool-fields'
+import type { DeletePoolInput, RemoveNodesInput } from '../steps/change-pool'
+import { prepaidStaying } from './prices'
+
+export function releasing(amount: number): Consequence[] {
+  return amount > 0
+    ? [
+        {
+          tone: 'danger',
+          text: `Releases ${count(amount, 'machine')}, with all that is on the local and system disks.`,
+        },
+      ]
+    : []
+}
+
+export async function planPoolDeletion(api: Api, pool: ObservedResource): Promise<DriverPlan> {
+  const nodes = (await orNull(listNodes(api, pool.scope, pool.cloudId))) ?? []
+  const prepaid = prepaidParts(pool.location ?? api.home, nodes)
+  const input: DeletePoolInput = { cluster: pool.scope, pool: pool.cloudId, prepaid }
+  return {
+    problems: [],
+    steps: [{ type: 'delete-pool', title: `Delete node pool ${pool.cloudName}`, input }],
+    consequences: [...releasing(nodes.length - prepaid.length), ...prepaidStaying(prepaid.length)],
+    nodesAfter: 0,
+  }
+}
+
+export async function planNodeRemoval(api: Api, pool: ObservedResource, nodeIds: string[]): Promise<DriverPlan> {
+  const nodes = (await listNodes(api, pool.scope, pool.cloudId)).filter((node) =>
+    nodeIds.includes(node.instanceId ?? ''),
+  )
+  if (nodes.length === 0 || nodes.length < new Set(nodeIds).size) {
+    return refusedPlan(errorAt('', `Choose nodes that are in the pool ${pool.cloudName}.`))
+  }
+  const { scaling_config: bounds } = pool.spec as PoolSpec
+  const nodesAfter = Math.max(0, pool.wantedNodes - nodes.length)
+  if (bounds && nodesAfter < bounds.min_size) {
+    return refusedPlan(
+      errorAt('scaling_config.min_size', `The pool must keep ${count(bounds.min_size, 'node')}. Lower this first.`),
+    )
+  }
+  const prepaid = prepaidParts(pool.location ?? api.home, nodes)
+  const names = listWords(
+    nodes.map((node) => node.nodeName || String(node.instanceId)),
+    'and',
+    3,
+  )
+  const size = bounds ? undefined : { least: 0, most: nodesAfter }
+  const input: RemoveNodesInput = {
+    cluster: pool.scope,
+    pool: pool.cloudId,
+    instances: nodeIds,
+    goal: { size, prepaid },
+  }
+  return {
+    problems: [],
+    steps: [{ type: 'remove-nodes', title: `Drain and remove ${names}`, input }],
+    consequences: [
+      { tone: 'warning', text: `Alibaba drains ${names}. The pool then has ${count(nodesAfter, 'node')}.` },
+      ...releasing(nodes.length - prepaid.length),
+      ...prepaidStaying(prepaid.length),
+    ],
+    nodesAfter,
+  }
+}

@@ -1,0 +1,160 @@
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { Part } from '@/lib/core/observation'
+import { errorAt } from '@/lib/core/problem'
+import type { PlannedStep } from '@/lib/core/step'
+import { count, listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { type Cluster, findCluster, listClusterResources } from '../api/clusters'
+import { listInstances } from '../api/machines'
+import { listNodes } from '../api/pools'
+import { findPiece, inRemovalOrder, type Piece, prepaidParts } from '../parts'
+import type { DeleteClusterInput } from '../steps/change-cluster'
+import type { UnbindInput } from '../steps/remove-network'
+import { type Departing, keptPieces } from './dependants'
+import { prepaidStaying } from './prices'
+import { releasing } from './remove-pool'
+
+type Teardown = Pick<DriverPlan, 'steps' | 'consequences'>
+
+async function planNetworkRemoval(api: Api, parts: Part[], departing: Departing): Promise<Teardown> {
+  const pieces = inRemovalOrder(parts)
+  const kept = await keptPieces(api, pieces, departing)
+  const going: Piece[] = []
+  const steps: PlannedStep[] = []
+  for (const piece of pieces.filter(({ cloudId }) => !kept.has(cloudId))) {
+    const boundTo = piece.type === 'eip' ? (await findPiece(api, piece))?.InstanceId : undefined
+    if (boundTo && !pieces.some(({ cloudId }) => cloudId === boundTo)) {
+      kept.set(piece.cloudId, `it is bound to ${boundTo}`)
+      continue
+    }
+    if (boundTo)
+      steps.push({
+        type: 'unassociate-eip',
+        title: `Unbind ${piece.label}`,
+        input: { eip: piece, gateway: boundTo } satisfies UnbindInput,
+      })
+    steps.push({
+      type: 'remove-piece',
+      title: `${piece.type === 'eip' ? 'Release' : 'Delete'} ${piece.label}`,
+      input: piece,
+    })
+    going.push(piece)
+  }
+
+  const consequences = pieces
+    .filter(({ cloudId }) => kept.has(cloudId))
+    .map(
+      ({ label, cloudId }): Consequence => ({
+        tone: 'warning',
+        text: `Keeps ${label} as a leftover: ${kept.get(cloudId)}.`,
+      }),
+    )
+  if (going.length > 0) {
+    const text = `Deletes what Nodeyard made for the cluster: ${listWords(
+      going.map(({ label }) => label),
+      'and',
+      20,
+    )}.`
+    consequences.unshift({ tone: 'danger', text })
+  }
+  if (going.some(({ type }) => type === 'snat-entry') && !going.some(({ type }) => type === 'vpc')) {
+    consequences.push({
+      tone: 'warning',
+      text: 'Whatever else reaches the internet through these SNAT entries loses that way out.',
+    })
+  }
+  return { steps, consequences }
+}
+
+/** What ACK made for the cluster and keeps by default. Only disks can be followed as leftovers. */
+async function keptByAlibaba(
+  api: Api,
+  cluster: Cluster,
+): Promise<{ madeIds: (string | undefined)[]; disks: Part[]; consequences: Consequence[] }> {
+  const made = (await listClusterResources(api, cluster)).filter((row) => row.autoCreate === 1)
+  const kept = made.filter((row) => row.deleteBehavior?.deleteByDefault === false)
+  const name = (row: (typeof made)[number]): string =>
+    `${row.resourceType?.replace('ALIYUN::', '').replace('::', ' ')} ${row.instanceId}`
+  const going = made.filter((row) => !kept.includes(row) && !row.instanceId?.startsWith('i-')).map(name)
+  const consequences: Consequence[] = []
+  if (going.length > 0)
+    consequences.push({
+      tone: 'danger',
+      text: `Alibaba also deletes ${listWords(going)}, unless something else uses them.`,
+    })
+  if (kept.length > 0)
+    consequences.push({ tone: 'warning', text: `Alibaba keeps, and may still bill for, ${listWords(kept.map(name))}.` })
+  const note = 'It holds data and is billed by the hour. Release it in the ECS console.'
+  const disks = kept
+    .flatMap(({ instanceId }) => (instanceId?.startsWith('d-') ? instanceId : []))
+    .map((id) => ({ type: 'disk', cloudId: id, label: `Disk ${id}`, note, detail: { region: cluster.regionId } }))
+  return { madeIds: made.map((row) => row.instanceId), disks, consequences }
+}
+
+function securityGroupPart({ securityGroupId = '', regionId: region, vpcId: vpc }: Cluster): Part {
+  const note = 'It costs nothing, and keeps its VPC from being deleted.'
+  return {
+    type: 'security-group',
+    cloudId: securityGroupId,
+    label: `Security group ${securityGroupId}`,
+    note,
+    detail: { region, vpc },
+  }
+}
+
+export async function planClusterDeletion(api: Api, id: string, parts: Part[]): Promise<DriverPlan> {
+  const cluster = await findCluster(api, id)
+  if (!cluster) return { ...(await planNetworkRemoval(api, parts, { ids: new Set() })), problems: [], nodesAfter: 0 }
+  if (cluster.deletionProtection) {
+    return refusedPlan(
+      errorAt('deletion_protection', 'Alibaba refuses to delete a protected cluster. Turn this off first.'),
+    )
+  }
+  const [nodes, alibabas] = await Promise.all([listNodes(api, id), keptByAlibaba(api, cluster)])
+  const prepaid = prepaidParts(cluster.regionId, nodes)
+  const released = nodes.filter((node) => node.instanceChargeType !== 'PrePaid').map((node) => node.instanceId ?? '')
+  const ownsGroup = alibabas.madeIds.includes(cluster.securityGroupId)
+  // Prepaid machines, also those that left their pool earlier, hold on to the cluster's security group.
+  const isGroupHeld = ownsGroup && (await isInUse(api, cluster, released))
+  const departing = [...released, ...(ownsGroup && !isGroupHeld ? [cluster.securityGroupId ?? ''] : [])]
+  const network = await planNetworkRemoval(api, parts, { clusterId: id, ids: new Set(departing) })
+
+  const staying = [...prepaid, ...alibabas.disks, ...(isGroupHeld ? [securityGroupPart(cluster)] : [])]
+  const input: DeleteClusterInput = { region: cluster.regionId, cluster: id, staying }
+  const theirs = [cluster.vpcId ?? [], cluster.vswitchIds ?? []]
+    .flat()
+    .filter((given) => !parts.some(({ cloudId }) => cloudId === given))
+  const consequences: Consequence[] = [
+    {
+      tone: 'danger',
+      text: `Deletes the cluster ${cluster.name} with its node pools and all that runs on its ${count(nodes.length, 'node')}.`,
+    },
+    ...releasing(released.length),
+    ...prepaidStaying(prepaid.length),
+    ...alibabas.consequences,
+    ...network.consequences,
+  ]
+  if (theirs.length > 0)
+    consequences.push({ tone: 'info', text: `Does not touch ${listWords(theirs)}, which Nodeyard did not make.` })
+  const steps = [{ type: 'delete-cluster', title: `Delete cluster ${cluster.name}`, input }, ...network.steps]
+  return { problems: [], steps, consequences, nodesAfter: 0 }
+}
+
+async function isInUse(api: Api, cluster: Cluster, released: string[]): Promise<boolean> {
+  const going = new Set(released)
+  return (await listInstances(api, cluster.regionId, cluster.vpcId ?? '')).some(
+    (row) =>
+      !going.has(row.InstanceId) && row.SecurityGroupIds?.SecurityGroupId.includes(cluster.securityGroupId ?? ''),
+  )
+}
+
+export async function planCleanUp(api: Api, parts: Part[]): Promise<DriverPlan> {
+  const { steps, consequences } = await planNetworkRemoval(api, parts, { ids: new Set() })
+  const untouchable = parts.filter(({ type }) => type === 'instance' || type === 'disk').map(({ label }) => label)
+  if (untouchable.length > 0) {
+    const text = `Keeps ${listWords(untouchable, 'and', 4)}: Nodeyard ends no subscription and erases no volume. Use the ECS console.`
+    consequences.push({ tone: 'warning', text })
+  }
+  if (steps.length > 0) return { problems: [], steps, consequences, nodesAfter: 0 }
+  return refusedPlan(errorAt('', ['Nothing can be removed yet.', ...consequences.map(({ text }) => text)].join(' ')))
+}

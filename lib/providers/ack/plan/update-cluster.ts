@@ -1,0 +1,112 @@
+import { type Change, touches } from '@/lib/core/diff'
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
+import type { PlannedStep } from '@/lib/core/step'
+import type { Api } from '../api/client'
+import { type Cluster, getCluster } from '../api/clusters'
+import { listPools, type Pool, wantedSize } from '../api/pools'
+import { WORKER_PATHS, workerPoolOf } from '../observe/cluster'
+import { poolSpecOf } from '../pool-mapping'
+import type { ClusterSpec } from '../specs/cluster-fields'
+import { WORKER_POOL } from '../specs/names'
+import type { ModifyClusterInput, UpgradeClusterInput } from '../steps/change-cluster'
+import { planPoolUpdate } from './update-pool'
+import { atWorkerPath, workerSpec } from './workers'
+
+const poolPathOf = (path: string): string | undefined => WORKER_PATHS[path as keyof typeof WORKER_PATHS]
+const AT_CREATION_ONLY = [
+  'k8s_name_prefix',
+  'number_format',
+  'vpc_name',
+  'vpc_cidr',
+  'vswitch_cidrs',
+  'vswitch_name_prefix',
+  'zone_id',
+  'new_nat_gateway',
+]
+
+async function planWorkers(
+  api: Api,
+  cluster: Cluster,
+  pool: Pool | undefined,
+  spec: ClusterSpec,
+  given: Change[],
+): Promise<DriverPlan | undefined> {
+  const changes = given.filter(({ path }) => poolPathOf(path))
+  const [first] = changes
+  if (!first) return undefined
+  if (!pool)
+    return refusedPlan(
+      errorAt(first.path, `The cluster has no pool named ${WORKER_POOL}. Edit one of its pools instead.`),
+    )
+  const present = poolSpecOf(cluster.clusterId, pool)
+  if (present.scaling_config && touches(changes, 'k8s_worker_number')) {
+    return refusedPlan(
+      errorAt(
+        'k8s_worker_number',
+        `The autoscaler sets the size of ${WORKER_POOL}. Leave this out, and edit that pool.`,
+      ),
+    )
+  }
+  const plan = await planPoolUpdate(api, {
+    cluster,
+    pool: {
+      id: pool.nodepoolInfo.nodepoolId,
+      name: WORKER_POOL,
+      wanted: wantedSize(pool),
+      present: pool.status?.totalNodes ?? 0,
+    },
+    after: workerSpec(spec, present),
+    changes: changes.map((change) => ({ ...change, path: poolPathOf(change.path) ?? '' })),
+  })
+  return { ...plan, problems: plan.problems.map(atWorkerPath) }
+}
+
+function inertChanges(changes: Change[]): Problem[] {
+  const picksTypes = touches(changes, 'worker_instance_types')
+  return changes.flatMap(({ path }) => {
+    if (AT_CREATION_ONLY.includes(path)) return warningAt(path, 'Is recorded, but acts only when a cluster is created.')
+    if (picksTypes || !['cpu_core_count', 'memory_size'].includes(path)) return []
+    return warningAt(
+      path,
+      'Changes no worker while instance types are listed. Empty that list to have types picked again.',
+    )
+  })
+}
+
+export async function planClusterUpdate(
+  api: Api,
+  id: string,
+  spec: ClusterSpec,
+  changes: Change[],
+): Promise<DriverPlan> {
+  const [cluster, pools] = await Promise.all([getCluster(api, id), listPools(api, id)])
+  const target = { region: cluster.regionId, cluster: id }
+  const steps: PlannedStep[] = []
+  const consequences: Consequence[] = []
+  if (touches(changes, 'deletion_protection', 'upgrade_channel')) {
+    const input: ModifyClusterInput = {
+      ...target,
+      protection: touches(changes, 'deletion_protection') ? (spec.deletion_protection ?? false) : undefined,
+      channel: touches(changes, 'upgrade_channel') ? (spec.upgrade_channel ?? null) : undefined,
+    }
+    steps.push({ type: 'modify-cluster', title: `Update cluster ${cluster.name}`, input })
+  }
+  if (spec.k8s_version && touches(changes, 'k8s_version')) {
+    const input: UpgradeClusterInput = { ...target, version: spec.k8s_version }
+    steps.push({ type: 'upgrade-cluster', title: `Upgrade the control plane to ${spec.k8s_version}`, input })
+    const text = `Upgrades the control plane to ${spec.k8s_version}, which cannot be undone. Nodes keep their version until their pool is upgraded.`
+    consequences.push({ tone: 'warning', text })
+  }
+
+  const pool = workerPoolOf(pools)
+  const workers = await planWorkers(api, cluster, pool, spec, changes)
+  const added = workers && pool ? workers.nodesAfter - wantedSize(pool) : 0
+  return {
+    problems: [...inertChanges(changes), ...(workers?.problems ?? [])],
+    steps: [...steps, ...(workers?.steps ?? [])],
+    consequences: [...consequences, ...(workers?.consequences ?? [])],
+    confirmations: workers?.confirmations,
+    nodesAfter: pools.reduce((sum, item) => sum + wantedSize(item), added),
+  }
+}

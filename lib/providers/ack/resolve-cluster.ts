@@ -1,0 +1,131 @@
+import type { Resolution } from '@/lib/core/driver'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import { listWords } from '@/lib/core/words'
+import type { Api } from './api/client'
+import { getCluster } from './api/clusters'
+import { describeVpcs, listVswitches } from './api/network'
+import { creatableReleases, describeTypes, listRegions, listZones, newestFirst, onSale, releaseOf } from './api/offer'
+import { newVpcRange, newVswitchRanges } from './specs/address-plan'
+import type { ClusterSpec } from './specs/cluster-fields'
+import { isSameRelease, regionOfZone } from './specs/rules'
+
+/** Fields that were worked out, with a sentence on each for the review, or the reason why one could not be. */
+type Finding = { set?: ClusterSpec; note?: string; problem?: Problem }
+
+const MOST_PICKED_TYPES = 4
+const generationOf = (type: string): number => Number(/^ecs\.[a-z]+(\d+)/.exec(type)?.[1] ?? 0)
+
+function versionFinding(wanted: string | undefined, offered: string[], refusal: string): Finding {
+  const version = offered.find((full) => !wanted || isSameRelease(wanted, full))
+  if (!version) return { problem: errorAt('k8s_version', refusal, offered) }
+  return { set: { k8s_version: version }, note: wanted ? undefined : `Kubernetes ${version} is the newest on offer.` }
+}
+
+async function findNewVersion(api: Api, region: string, wanted?: string): Promise<Finding> {
+  const offered = (await creatableReleases(api, region)).map(({ version }) => version)
+  return versionFinding(wanted, offered, `Alibaba does not create ${wanted} clusters. It offers ${listWords(offered)}.`)
+}
+
+async function findUpgrade(api: Api, clusterId: string, wanted?: string, present = ''): Promise<Finding> {
+  if (!wanted) return {}
+  if (isSameRelease(wanted, present)) return { set: { k8s_version: present } }
+  const offered = ((await releaseOf(api, await getCluster(api, clusterId)))?.upgradableVersions ?? []).sort(newestFirst)
+  const ways = offered.length > 0 ? `It can be upgraded to ${listWords(offered, 'or')}.` : 'No upgrade is on offer.'
+  return versionFinding(wanted, offered, `The cluster runs ${present}, and cannot go to ${wanted}. ${ways}`)
+}
+
+/** Plain x86 machines of the size asked for. Those sold in the most zones come first, then the newest families. */
+async function pickTypes(api: Api, region: string, spec: ClusterSpec, zones?: string[]): Promise<Finding> {
+  const { cpu_core_count: Cores, memory_size: Memory } = spec
+  if (!Cores || !Memory) return { problem: errorAt('worker_instance_types', 'List types, or give cores and memory.') }
+  const query = { DestinationResource: 'InstanceType', Cores, Memory, SystemDiskCategory: 'cloud_essd' } as const
+  const [selling, types] = await Promise.all([onSale(api, region, query, zones), describeTypes(api)])
+  const isPlain = (id: string): boolean => {
+    const type = types.get(id)
+    return type?.CpuArchitecture === 'X86' && !type.GPUAmount && type.InstanceFamilyLevel === 'EnterpriseLevel'
+  }
+  const picked = [...selling]
+    .filter(([id]) => isPlain(id))
+    .sort(([a, inA], [b, inB]) => inB.length - inA.length || generationOf(b) - generationOf(a) || a.localeCompare(b))
+    .slice(0, MOST_PICKED_TYPES)
+    .map(([id]) => id)
+  const size = `${Cores} vCPU and ${Memory} GiB`
+  if (picked.length > 0)
+    return { set: { worker_instance_types: picked }, note: `On sale with ${size}: ${listWords(picked)}.` }
+  const message = `${listWords(zones ?? [region], 'or')} sells no type with ${size}. Change these, or list instance types.`
+  return { problem: errorAt('cpu_core_count', message) }
+}
+
+async function findNetwork(api: Api, region: string, spec: ClusterSpec): Promise<Finding & { zones?: string[] }> {
+  if (spec.vswitch_ids) {
+    const known = await listVswitches(api, region)
+    const stranger = spec.vswitch_ids.find((id) => !known.some((row) => row.VSwitchId === id))
+    if (stranger)
+      return {
+        problem: errorAt(
+          'vswitch_ids',
+          `${region} has no vSwitch ${stranger}.`,
+          known.map((row) => row.VSwitchId),
+        ),
+      }
+    const chosen = known.filter((row) => spec.vswitch_ids?.includes(row.VSwitchId))
+    const vpcs = [...new Set([spec.vpc_id ?? [], ...chosen.map((row) => row.VpcId)].flat())]
+    if (vpcs.length > 1)
+      return { problem: errorAt('vswitch_ids', `A cluster lives in one VPC, not in ${listWords(vpcs)}.`) }
+    return { set: { vpc_id: vpcs[0] }, zones: [...new Set(chosen.map((row) => row.ZoneId))] }
+  }
+  const known = spec.zone_id ? (await listZones(api, region)).map((zone) => zone.ZoneId) : []
+  if (spec.zone_id && !known.includes(spec.zone_id)) {
+    return { problem: errorAt('zone_id', `${region} has no zone ${spec.zone_id}. It has ${listWords(known)}.`, known) }
+  }
+  const [vpc] = spec.vpc_id ? await describeVpcs(api, region, spec.vpc_id) : []
+  if (spec.vpc_id && !vpc) return { problem: errorAt('vpc_id', `${region} has no VPC ${spec.vpc_id}.`) }
+  const ranges = newVswitchRanges(spec, vpc)
+  if (ranges.length === 0)
+    return { problem: errorAt('vswitch_cidrs', 'The VPC has no large free range. Give smaller ones.') }
+  const set = { vswitch_cidrs: ranges, ...(vpc ? {} : { vpc_cidr: newVpcRange(spec) }) }
+  return { set, zones: spec.zone_id ? [spec.zone_id] : undefined }
+}
+
+function resolution(spec: ClusterSpec, findings: Finding[]): Resolution {
+  return {
+    spec: Object.assign({}, spec, ...findings.map(({ set }) => set)),
+    notes: findings.flatMap(({ note }) => note ?? []),
+    problems: findings.flatMap(({ problem }) => problem ?? []),
+  }
+}
+
+export async function resolveNewCluster(api: Api, spec: ClusterSpec): Promise<Resolution> {
+  const region = spec.region_id ?? (spec.zone_id ? regionOfZone(spec.zone_id) : api.home)
+  const regions = (await listRegions(api)).map(({ RegionId }) => RegionId)
+  if (!regions.includes(region)) {
+    return {
+      spec,
+      problems: [errorAt(spec.region_id ? 'region_id' : 'zone_id', `There is no region ${region}.`, regions)],
+    }
+  }
+  const [version, network] = await Promise.all([
+    findNewVersion(api, region, spec.k8s_version),
+    findNetwork(api, region, spec),
+  ])
+  const types = spec.worker_instance_types || network.problem ? {} : await pickTypes(api, region, spec, network.zones)
+  return resolution(spec, [{ set: { region_id: region } }, version, network, types])
+}
+
+export async function resolveClusterEdit(
+  api: Api,
+  id: string,
+  spec: ClusterSpec,
+  before: ClusterSpec,
+): Promise<Resolution> {
+  const findings = [await findUpgrade(api, id, spec.k8s_version, before.k8s_version)]
+  if (!spec.worker_instance_types && before.worker_instance_types) {
+    const isSameSize = spec.cpu_core_count === before.cpu_core_count && spec.memory_size === before.memory_size
+    // The same file must not pick other types each time that the stock changes.
+    const kept = { set: { worker_instance_types: before.worker_instance_types } }
+    findings.push(isSameSize ? kept : await pickTypes(api, before.region_id ?? api.home, spec))
+  }
+  // A file that asks for a new network says so with an empty list, which is not a wish to leave the present one.
+  const { vpc_id = before.vpc_id, vswitch_cidrs = before.vswitch_cidrs, vpc_cidr = before.vpc_cidr } = spec
+  return resolution(spec, [...findings, { set: { vpc_id, vswitch_cidrs, vpc_cidr } }])
+}

@@ -1,0 +1,93 @@
+import { CreateClusterRequest, DeleteClusterRequest } from '@alicloud/cs20151215'
+import { CloudError, orNull } from '@/lib/core/cloud-error'
+import type { JsonObject } from '@/lib/core/json'
+import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import type { Api } from '../api/client'
+import { findCluster, findClusterNamed, type ListedCluster, TAGS, tagOf } from '../api/clusters'
+import { findTask, hasFailed, latestTask, taskFailure } from '../api/tasks'
+import { giveUpAfter, type Link, linked } from './inputs'
+
+export type CreateClusterInput = {
+  request: JsonObject & { name: string; regionId: string; tags: { key: string; value: string }[] }
+  vpc: Link
+  vswitches: Link[]
+}
+
+/** `clearing`: the cluster is a failed attempt of this operation, and is being deleted to free its name. */
+type Handle = { cluster: string; task?: string; clearing?: boolean }
+type Context = StepContext<CreateClusterInput>
+
+const ADVICE = 'Alibaba keeps a failed cluster. A retry deletes it and creates it again.'
+
+const following = (handle: Handle): StepResult<Handle> => ({
+  state: 'running',
+  handle,
+  cloudId: handle.cluster,
+  outputs: { cluster: handle.cluster },
+})
+
+export function createCluster(api: Api): Step {
+  /** CreateCluster takes no token, so its unique name and our tag stand in for one. */
+  async function findOurs({ input, operationId }: Context): Promise<ListedCluster | undefined> {
+    const cluster = await findClusterNamed(api, input.request.name)
+    if (!cluster || tagOf(cluster.tags, TAGS.operation) === operationId) return cluster
+    throw new CloudError('conflict', `Someone else has created a cluster named ${cluster.name} meanwhile.`)
+  }
+
+  async function create(context: Context): Promise<StepResult<Handle>> {
+    const { request: given, vpc, vswitches } = context.input
+    const request = new CreateClusterRequest({
+      ...given,
+      vpcid: linked(context, vpc),
+      vswitchIds: vswitches.map((link) => linked(context, link)),
+      tags: [...given.tags, { key: TAGS.operation, value: context.operationId }],
+    })
+    const reply = await api.ack(given.regionId, 'CreateCluster', (client) => client.createCluster(request))
+    return { ...following({ cluster: reply.clusterId ?? '', task: reply.taskId }), requestId: reply.requestId }
+  }
+
+  async function begin(context: Context, isClearing = false): Promise<StepResult<Handle>> {
+    const ours = await findOurs(context)
+    if (!ours) return create(context)
+    const { clusterId: cluster, regionId, state = '' } = ours
+    if (!/fail|deleting/.test(state)) return following({ cluster })
+    if (isClearing && state === 'delete_failed') throw taskFailure(await latestTask(api, cluster, cluster, 'failed'))
+    if (!isClearing && state !== 'deleting') {
+      await orNull(
+        api.ack(regionId, 'DeleteCluster', (client) => client.deleteCluster(cluster, new DeleteClusterRequest({}))),
+      )
+    }
+    return {
+      state: 'running',
+      handle: { cluster, clearing: true },
+      waitingFor: 'The failed cluster is being deleted first.',
+    }
+  }
+
+  return defineStep<CreateClusterInput, Handle>({
+    resendable: true,
+    start: (context) => begin(context),
+    async poll(context, handle) {
+      if (handle.clearing) return begin(context, true)
+      const [task, cluster] = await Promise.all([
+        findTask(api, handle.cluster, handle.task),
+        findCluster(api, handle.cluster),
+      ])
+      if (hasFailed(task)) throw taskFailure(task, ADVICE)
+      if (cluster?.state === 'failed')
+        throw taskFailure(await latestTask(api, handle.cluster, handle.cluster, 'failed'), ADVICE)
+      if (cluster?.state === 'running' && (!task || task.state === 'success'))
+        return { state: 'done', note: handle.cluster }
+      const waitingFor = `The cluster is ${cluster?.state ?? 'not listed yet'}${task?.currentStage ? `, at ${task.currentStage}` : ''}.`
+      giveUpAfter(cluster ? 90 : 10, context, waitingFor)
+      return { state: 'running', handle, waitingFor }
+    },
+    async recover(context) {
+      const ours = await findOurs(context)
+      if (!ours) return { state: 'absent' }
+      // A failure that nobody has seen yet is reported first, so that only a retry deletes the cluster.
+      const isKnownFailure = /fail|deleting/.test(ours.state ?? '') && context.ref.cloudId === ours.clusterId
+      return isKnownFailure ? { state: 'absent' } : following({ cluster: ours.clusterId })
+    },
+  })
+}

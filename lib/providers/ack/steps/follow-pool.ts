@@ -1,0 +1,63 @@
+import { CloudError, orNull } from '@/lib/core/cloud-error'
+import type { Part } from '@/lib/core/observation'
+import type { StepContext, StepResult } from '@/lib/core/step'
+import type { Api } from '../api/client'
+import { getPool, listNodes, type Pool, versionOf } from '../api/pools'
+import { findTask, hasFailed, isUnderWay, taskFailure } from '../api/tasks'
+import { giveUpAfter } from './inputs'
+
+/** What the pool must look like for the step to be done. */
+export type Goal = {
+  size?: { least: number; most: number }
+  version?: string
+  /** Machines that stay, as leftovers, if the step takes them out of the pool. */
+  prepaid?: Part[]
+}
+
+export type PoolHandle = {
+  cluster: string
+  pool: string
+  task?: string
+  /** A scaling group keeps trying after its task has failed, so a pool that has its size by now is good. */
+  mayHaveHealed?: boolean
+}
+
+export function following(handle: PoolHandle, requestId?: string): StepResult<PoolHandle> {
+  return { state: 'running', handle, requestId }
+}
+
+function meets({ size, version }: Goal, pool: Pool): boolean {
+  const { totalNodes = 0, initialNodes = 0, removingNodes = 0 } = pool.status ?? {}
+  const hasSize = !size || (totalNodes >= size.least && totalNodes <= size.most && initialNodes + removingNodes === 0)
+  return hasSize && (!version || (versionOf(pool) ?? version) === version)
+}
+
+async function leftBehind(api: Api, { cluster, pool }: PoolHandle, prepaid: Part[] = []): Promise<Part[] | undefined> {
+  if (prepaid.length === 0) return undefined
+  const members = new Set((await listNodes(api, cluster, pool)).map((node) => node.instanceId))
+  return prepaid.filter((part) => !members.has(part.cloudId))
+}
+
+/** Done only when the task has ended, the pool is at rest and it meets the goal: each of them alone can mislead. */
+export async function followPool(
+  api: Api,
+  context: StepContext<{ goal: Goal }>,
+  handle: PoolHandle,
+): Promise<StepResult<PoolHandle>> {
+  const { goal } = context.input
+  const task = await findTask(api, handle.cluster, handle.task)
+  const pool = await orNull(getPool(api, handle.cluster, handle.pool))
+  if (!pool) throw new CloudError('failed', 'The node pool has been deleted meanwhile.')
+  const { state, healthyNodes = 0, failedNodes = 0 } = pool.status ?? {}
+  const isMet = meets(goal, pool)
+  const hasHealed = handle.mayHaveHealed && isMet && failedNodes === 0
+  if (hasFailed(task) && !hasHealed && !(handle.mayHaveHealed && state === 'scaling')) throw taskFailure(task)
+  if (!isUnderWay(task) && state === 'active' && isMet)
+    return { state: 'done', left: await leftBehind(api, handle, goal.prepaid) }
+
+  const waitingFor = `The pool is ${state}${task?.currentStage ? `, at ${task.currentStage}` : ''}.`
+  if (!isUnderWay(task)) giveUpAfter(60, context, waitingFor)
+  const total = goal.size?.least ?? 0
+  const progress = total > healthyNodes ? { done: healthyNodes, total, unit: 'nodes ready' } : undefined
+  return { state: 'running', handle, waitingFor, progress }
+}
