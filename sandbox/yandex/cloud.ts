@@ -25,6 +25,8 @@ export interface Machine extends Expanded {
   /** Why the instance group cannot create it. */
   failure?: string
   sick?: boolean
+  /** The machine was deleted, and Kubernetes still lists its node. */
+  lost?: boolean
 }
 
 export interface ClusterRow {

@@ -28,7 +28,10 @@ export function computeRoutes(cloud: Cloud): Route[] {
         'Instance group',
         id,
       )
-      const [machines, nextPageToken] = page(machinesNow(row), request)
+      const [machines, nextPageToken] = page(
+        machinesNow(row).filter(({ lost }) => !lost),
+        request,
+      )
       return { instances: machines.map((machine) => showInstance(row.group, machine)), nextPageToken }
     }),
     route(InstanceServiceService.list, 'read', (request) => {

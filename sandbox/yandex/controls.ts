@@ -13,6 +13,8 @@ import { instanceIdOf } from './views'
 export interface YandexControls {
   /** A group's machines, with the values that the template gave each. */
   machines(target: { pool: string }): Machine[]
+  /** Deletes a machine and leaves its node in Kubernetes. */
+  loseMachine(target: { node: string }): void
   /** A cluster as the API would return it. */
   inspectCluster(target: { cluster: string }): unknown
   /** Puts a real Kubernetes API server behind a cluster. `certificate` is its authority, in PEM. */
@@ -40,6 +42,17 @@ export function controlsOf(cloud: Cloud, iam: Iam): Controls & YandexControls {
     const row = rowOf(pool)
     edit(row)
     cloud.groups.set(row.group.id, row)
+  }
+  function changeMachine(node: string, fields: Partial<Machine>): void {
+    const isMeant = (machine: Machine): boolean => machine.name === node || instanceIdOf(machine) === node
+    const { group } = found(
+      rows().find(({ machines }) => machines.some(isMeant)),
+      'Node',
+      node,
+    )
+    change(group.id, ({ machines }) => {
+      for (const machine of machines.filter(isMeant)) Object.assign(machine, fields)
+    })
   }
 
   return {
@@ -69,17 +82,8 @@ export function controlsOf(cloud: Cloud, iam: Iam): Controls & YandexControls {
         Object.assign(group.nodeTemplate?.metadata ?? {}, { 'user-data': '#cloud-config\ntimezone: UTC\n' }),
       ),
     scriptStates: ({ pool, states }) => change(pool, (row) => Object.assign(row, { script: [...states] })),
-    setNodeHealth({ node, healthy }) {
-      const isMeant = (machine: Machine): boolean => machine.name === node || instanceIdOf(machine) === node
-      const { group } = found(
-        rows().find(({ machines }) => machines.some(isMeant)),
-        'Node',
-        node,
-      )
-      change(group.id, ({ machines }) => {
-        for (const machine of machines.filter(isMeant)) machine.sick = !healthy
-      })
-    },
+    setNodeHealth: ({ node, healthy }) => changeMachine(node, { sick: !healthy }),
+    loseMachine: ({ node }) => changeMachine(node, { lost: true }),
     setStockOut({ zones }) {
       cloud.stockOut.set('zones', zones)
       // An instance group keeps trying, so its missing machines come when there is room.

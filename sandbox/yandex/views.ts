@@ -43,6 +43,7 @@ function machineStatus({ status }: NodeGroup, machine: Machine): MachineStatus {
 }
 
 function nodeStatus(machine: Machine, status: MachineStatus): Node_Status {
+  if (machine.lost) return Node_Status.MISSING
   if (status === MachineStatus.CREATING_INSTANCE) return Node_Status.PROVISIONING
   if (status === MachineStatus.AWAITING_STARTUP_DURATION) return Node_Status.NOT_CONNECTED
   if (status === MachineStatus.STOPPED) return Node_Status.STOPPED
@@ -69,11 +70,13 @@ function showNode(group: NodeGroup, machine: Machine): Node {
   return {
     status,
     spec: { resources: group.nodeTemplate?.resourcesSpec, disk: group.nodeTemplate?.bootDiskSpec },
-    cloudStatus: {
-      id: instanceIdOf(machine),
-      status: MachineStatus[cloudStatus],
-      statusMessage: machine.failure ?? '',
-    },
+    cloudStatus: machine.lost
+      ? undefined
+      : {
+          id: instanceIdOf(machine),
+          status: MachineStatus[cloudStatus],
+          statusMessage: machine.failure ?? '',
+        },
     kubernetesStatus: hasJoined
       ? {
           id: machine.name,

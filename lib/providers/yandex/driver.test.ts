@@ -115,7 +115,26 @@ test('a finished operation is not a success while the group reports anything but
   expect((await step.finish(started)).state).toBe('RUNNING')
 })
 
+test('an update fails when the group does not end up with its taints', async () => {
+  const made = await account.create('web', group())
+  const step = account.stepOf(await account.planEdit(made, { node_taints: ['a:NoSchedule'] }))
+  const started = await step.start()
+  await step.finish(started)
+  await account.edit(made, { node_taints: null })
+  await expect(step.finish(started)).rejects.toMatchObject({
+    type: 'failed',
+    message: expect.stringContaining('kept the old taints'),
+  })
+})
+
 describe('listing', () => {
+  test('keeps a node whose machine is gone in its own group', async () => {
+    const made = await account.create('web', group())
+    account.controls.loseMachine({ node: made.nodes[0].name })
+    expect((await account.find('web')).nodes.map(({ state }) => state).sort()).toEqual(['MISSING', 'READY', 'READY'])
+    expect((await account.find('general')).nodes).toHaveLength(3)
+  })
+
   test("shows Yandex's readiness, conditions and addresses", async () => {
     const [healthy] = (await account.find('general')).nodes
     expect(healthy).toMatchObject({

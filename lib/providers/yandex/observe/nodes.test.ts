@@ -25,12 +25,6 @@ test.each([
   expect(observe([instance], [{ status, cloudStatus: { id: 'fhm1' } }])).toMatchObject([{ cloudId: 'fhm1', health }])
 })
 
-test('a node whose machine is gone is still listed, as unhealthy', () => {
-  expect(observe([], [{ status: Node_Status.MISSING, kubernetesStatus: { id: 'n1' } }])).toMatchObject([
-    { name: 'n1', state: 'MISSING', health: 'unhealthy' },
-  ])
-})
-
 test('a running machine that Kubernetes does not list is not healthy', () => {
   expect(observe([{ instanceId: 'fhm1', name: 'n1', status: Machine.RUNNING_ACTUAL }], [])).toMatchObject([
     { health: 'pending' },
