@@ -4,6 +4,7 @@ import { addBackupCommand } from './commands/backup'
 import { addChangeCommands } from './commands/change'
 import { addCheckCommand } from './commands/check'
 import { addGetCommands } from './commands/get'
+import { addKeyCommands } from './commands/keys'
 import { addManageCommands } from './commands/manage'
 import { addPlanCommands } from './commands/plan'
 import { addRestoreCommand } from './commands/restore'
@@ -28,6 +29,7 @@ const program = new Command('nodeyard')
 addServeCommand(program)
 addWorkerCommand(program)
 addSandboxCommand(program)
+addKeyCommands(program)
 addPlanCommands(program)
 addGetCommands(program)
 addChangeCommands(program)

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { START_SANDBOX, type StartSandboxReply } from '@/lib/services/sandbox/launcher'
 import { prepareFirstStart } from '@/lib/services/setup/first-start'
+import { ssoSettings } from '@/lib/services/sso/settings'
 import { explainFailure } from '../explain-failure'
 import { lockServer } from '../local/database'
 import { openInstallation } from '../local/installation'
@@ -35,6 +36,8 @@ export const serve = (options: ServeOptions): Promise<void> =>
     const embedded = !env.DATABASE_URL
     await lockServer(dataDir, onStop)
     const configured = configuredUrl()
+    // Read now, so that a mistake in them stops the start and not someone's sign-in.
+    ssoSettings()
     const port = await checkPort(options.host, options.port)
     const listening = listeningUrl(options.host, port)
     const publicUrl = configured ?? listening

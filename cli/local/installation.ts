@@ -3,6 +3,7 @@ import { database, databaseUrl } from '@/db/client'
 import { migrateDatabase, requireCurrentSchema } from '@/db/migrate'
 import { type OnStop, withCleanUp } from '../launcher/lifetime'
 import { type Access, openDatabase } from './database'
+import { keyFilePath } from './key-file'
 import { configuredKey, settleKey } from './secret-key'
 
 interface InstallationOptions {
@@ -19,6 +20,7 @@ export async function openInstallation(options: InstallationOptions, onStop: OnS
   // A server of an older release may be running on a shared database, so only its owner migrates.
   await (access === 'own' ? migrateDatabase(databaseUrl()) : requireCurrentSchema(database().$client))
   process.env.NODEYARD_SECRET_KEY = await settleKey(configured, dataDir, lostKey)
+  process.env.NODEYARD_KEY_FILE = configured ? '' : keyFilePath(dataDir)
 }
 
 /** For a command that runs on the server's machine, whether or not the server does: `database()` works in `work`. */

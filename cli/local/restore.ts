@@ -4,7 +4,7 @@ import { loadBackup } from '@/db/backup/load'
 import { database, databaseUrl } from '@/db/client'
 import { count } from '@/lib/core/words'
 import { SERVER, writeAudit } from '@/lib/store/audit'
-import { deriveKey } from '@/lib/store/cipher'
+import { keysIn } from '@/lib/store/keys'
 import { withCleanUp } from '../launcher/lifetime'
 import { lockServer, openDatabase } from './database'
 import { keyFilePath, readKeyFile, writeKeyFile } from './key-file'
@@ -22,7 +22,7 @@ function findKey({ dataDir, keyFile }: RestoreOptions): string | undefined {
 }
 
 function refuseWrongKey(keyIds: string[], key: string | undefined): void {
-  if (keyIds.length === 0 || (key && keyIds.includes(deriveKey(key).id))) return
+  if (keyIds.length === 0 || (key && keysIn(key).some(({ id }) => keyIds.includes(id)))) return
   throw new Error(
     `The backup's credentials are sealed with ${key ? 'another key' : 'a key'}, so nothing was restored. ` +
       "Give the old server's secret.key with --key-file, or set NODEYARD_SECRET_KEY to its key.",

@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto'
 import { database } from '@/db/client'
 import { secrets } from '@/db/schema'
-import { deriveKey } from '@/lib/store/cipher'
-import { keyFilePath, readKeyFile, writeKeyFile } from './key-file'
+import { keysIn } from '@/lib/store/keys'
+import { keyFilePath, newKey, readKeyFile, writeKeyFile } from './key-file'
 
 const SHORTEST_KEY = 16
 const MAKE_ONE = 'Make one with: openssl rand -base64 32'
@@ -31,12 +30,18 @@ export async function settleKey(configured: string | undefined, dataDir: string,
         `Put it back, or set NODEYARD_SECRET_KEY. ${WAY_OUT}`,
     )
   }
-  if (used.length > 0 && key && !used.some(({ id }) => id === deriveKey(key).id)) {
+  if (
+    used.length > 0 &&
+    key &&
+    !keysIn(`${key}\n${process.env.NODEYARD_OLD_SECRET_KEY ?? ''}`).some((known) =>
+      used.some(({ id }) => id === known.id),
+    )
+  ) {
     const source = configured ? 'NODEYARD_SECRET_KEY' : `The key in ${file}`
     throw new Error(`${source} is not the key that sealed the stored credentials. ${WAY_OUT}`)
   }
   if (key) return key
-  const made = randomBytes(32).toString('base64url')
+  const made = newKey()
   writeKeyFile(file, made)
   return made
 }

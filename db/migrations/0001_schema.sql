@@ -6,6 +6,9 @@ CREATE TABLE "accounts" (
 	"settings" jsonb NOT NULL,
 	"settings_version" integer DEFAULT 1 NOT NULL,
 	"sandbox" boolean DEFAULT false NOT NULL,
+	"read_only" boolean DEFAULT false NOT NULL,
+	"requires_approval" boolean DEFAULT false NOT NULL,
+	"node_ceiling" integer,
 	"listed_at" timestamp (3) with time zone,
 	"listed_order" bigint DEFAULT 0 NOT NULL,
 	"fresh_until" timestamp (3) with time zone,
@@ -106,6 +109,7 @@ CREATE TABLE "resources" (
 	"applied" jsonb,
 	"drift" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"drift_since" timestamp (3) with time zone,
+	"protected" boolean DEFAULT false NOT NULL,
 	"outputs" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"wanted_nodes" integer DEFAULT 0 NOT NULL,
 	"zones" jsonb DEFAULT '[]'::jsonb NOT NULL,
@@ -113,6 +117,15 @@ CREATE TABLE "resources" (
 	"observed_order" bigint DEFAULT 0 NOT NULL,
 	"stale_since" timestamp (3) with time zone,
 	"gone_at" timestamp (3) with time zone,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "approvals" (
+	"plan_id" uuid PRIMARY KEY NOT NULL,
+	"state" text NOT NULL,
+	"decider_id" uuid,
+	"decider_email" text,
+	"comment" text,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -162,6 +175,7 @@ CREATE TABLE "plans" (
 	"warnings" jsonb NOT NULL,
 	"nodes_before" integer NOT NULL,
 	"nodes_after" integer NOT NULL,
+	"nodes_at_most" integer,
 	"author_id" uuid NOT NULL,
 	"author_email" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
@@ -191,6 +205,12 @@ CREATE TABLE "worker_heartbeats" (
 	"seen_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "attempts" (
+	"key" text PRIMARY KEY NOT NULL,
+	"count" integer NOT NULL,
+	"since" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "grants" (
 	"user_id" uuid NOT NULL,
 	"account_id" uuid NOT NULL,
@@ -198,9 +218,17 @@ CREATE TABLE "grants" (
 	CONSTRAINT "grants_user_id_account_id_pk" PRIMARY KEY("user_id","account_id")
 );
 --> statement-breakpoint
+CREATE TABLE "group_roles" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"group_name" text NOT NULL,
+	"account_id" uuid,
+	"role" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "links" (
 	"hash" text PRIMARY KEY NOT NULL,
 	"purpose" text NOT NULL,
+	"user_id" uuid,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
@@ -208,6 +236,8 @@ CREATE TABLE "links" (
 CREATE TABLE "sessions" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"user_id" uuid NOT NULL,
+	"address" text,
+	"browser" text,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
@@ -217,6 +247,8 @@ CREATE TABLE "tokens" (
 	"user_id" uuid NOT NULL,
 	"name" text NOT NULL,
 	"hash" text NOT NULL,
+	"ceiling" text DEFAULT 'admin' NOT NULL,
+	"used_at" timestamp (3) with time zone,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"expires_at" timestamp (3) with time zone,
 	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
@@ -227,9 +259,14 @@ CREATE TABLE "users" (
 	"email" text NOT NULL,
 	"password_hash" text,
 	"is_admin" boolean DEFAULT false NOT NULL,
+	"invited" boolean DEFAULT true NOT NULL,
+	"identity" text,
+	"groups" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"signed_in_at" timestamp (3) with time zone,
 	"disabled_at" timestamp (3) with time zone,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "users_email_unique" UNIQUE("email")
+	CONSTRAINT "users_email_unique" UNIQUE("email"),
+	CONSTRAINT "users_identity_unique" UNIQUE("identity")
 );
 --> statement-breakpoint
 ALTER TABLE "addresses" ADD CONSTRAINT "addresses_node_id_nodes_id_fk" FOREIGN KEY ("node_id") REFERENCES "public"."nodes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -238,6 +275,7 @@ ALTER TABLE "nodes" ADD CONSTRAINT "nodes_resource_id_resources_id_fk" FOREIGN K
 ALTER TABLE "parts" ADD CONSTRAINT "parts_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "parts" ADD CONSTRAINT "parts_resource_id_resources_id_fk" FOREIGN KEY ("resource_id") REFERENCES "public"."resources"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "resources" ADD CONSTRAINT "resources_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "public"."plans"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "operations" ADD CONSTRAINT "operations_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "public"."plans"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "operations" ADD CONSTRAINT "operations_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "operations" ADD CONSTRAINT "operations_resource_id_resources_id_fk" FOREIGN KEY ("resource_id") REFERENCES "public"."resources"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -246,6 +284,8 @@ ALTER TABLE "plans" ADD CONSTRAINT "plans_resource_id_resources_id_fk" FOREIGN K
 ALTER TABLE "steps" ADD CONSTRAINT "steps_operation_id_operations_id_fk" FOREIGN KEY ("operation_id") REFERENCES "public"."operations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "group_roles" ADD CONSTRAINT "group_roles_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_account_id_id_index" ON "audit" USING btree ("account_id","id");--> statement-breakpoint

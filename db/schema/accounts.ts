@@ -12,6 +12,9 @@ export const accounts = pgTable('accounts', {
   /** Rises with each change of settings, so that every process drops its open connection. */
   settingsVersion: integer().notNull().default(1),
   sandbox: boolean().notNull().default(false),
+  readOnly: boolean().notNull().default(false),
+  requiresApproval: boolean().notNull().default(false),
+  nodeCeiling: integer(),
   /** When the last listing that gave anything began. */
   listedAt: moment(),
   /** The observation number of the last listing, failed or not. */

@@ -53,6 +53,8 @@ export const resources = pgTable(
     applied: jsonb().$type<Spec>(),
     drift: jsonb().$type<Change[]>().notNull().default([]),
     driftSince: moment(),
+    /** Against deletion and replacement through Nodeyard. */
+    protected: boolean().notNull().default(false),
     outputs: jsonb().$type<JsonObject>().notNull().default({}),
     wantedNodes: integer().notNull().default(0),
     /** Its nodes, counted when they are written, so that no list or overview has to. */

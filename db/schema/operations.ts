@@ -51,10 +51,24 @@ export const plans = pgTable('plans', {
   warnings: jsonb().$type<Problem[]>().notNull(),
   nodesBefore: integer().notNull(),
   nodesAfter: integer().notNull(),
+  /** The most that it can come to, on the way or by autoscaling, where that is more than `nodesAfter`. */
+  nodesAtMost: integer(),
   authorId: uuid().notNull(),
   authorEmail: text().notNull(),
   createdAt: createdAt(),
   expiresAt: moment().notNull(),
+})
+
+/** A second person's word on one exact plan. */
+export const approvals = pgTable('approvals', {
+  planId: uuid()
+    .primaryKey()
+    .references(() => plans.id, { onDelete: 'cascade' }),
+  state: text().$type<'requested' | 'approved' | 'rejected'>().notNull(),
+  deciderId: uuid(),
+  deciderEmail: text(),
+  comment: text(),
+  createdAt: createdAt(),
 })
 
 export const operations = pgTable(
@@ -127,3 +141,4 @@ export const workerHeartbeats = pgTable('worker_heartbeats', {
 export type Plan = typeof plans.$inferSelect
 export type Operation = typeof operations.$inferSelect
 export type StepRow = typeof steps.$inferSelect
+export type Approval = typeof approvals.$inferSelect

@@ -1,5 +1,5 @@
-import { boolean, index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core'
-import type { GrantedRole } from '@/lib/core/roles'
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core'
+import type { GrantedRole, Role } from '@/lib/core/roles'
 import { accounts } from './accounts'
 import { createdAt, id, moment } from './columns'
 
@@ -9,6 +9,13 @@ export const users = pgTable('users', {
   email: text().notNull().unique(),
   passwordHash: text(),
   isAdmin: boolean().notNull().default(false),
+  /** False for someone who came through a mapped group alone, and has nothing without it. */
+  invited: boolean().notNull().default(true),
+  /** The issuer and subject of their single sign-on identity. */
+  identity: text().unique(),
+  /** As of their last single sign-on. */
+  groups: jsonb().$type<string[]>().notNull().default([]),
+  signedInAt: moment(),
   disabledAt: moment(),
   createdAt: createdAt(),
 })
@@ -32,7 +39,14 @@ export const grants = pgTable(
 
 export const sessions = pgTable(
   'sessions',
-  { id: id(), userId: userId(), createdAt: createdAt(), expiresAt: moment().notNull() },
+  {
+    id: id(),
+    userId: userId(),
+    address: text(),
+    browser: text(),
+    createdAt: createdAt(),
+    expiresAt: moment().notNull(),
+  },
   (table) => [index().on(table.userId)],
 )
 
@@ -41,6 +55,9 @@ export const tokens = pgTable('tokens', {
   userId: userId(),
   name: text().notNull(),
   hash: text().notNull().unique(),
+  /** The strongest role that it can use of its owner's. */
+  ceiling: text().$type<Role>().notNull().default('admin'),
+  usedAt: moment(),
   createdAt: createdAt(),
   expiresAt: moment(),
 })
@@ -48,9 +65,25 @@ export const tokens = pgTable('tokens', {
 /** Links that work once. Only the hash of each is kept. */
 export const links = pgTable('links', {
   hash: text().primaryKey(),
-  purpose: text().$type<'setup'>().notNull(),
+  purpose: text().$type<'setup' | 'password'>().notNull(),
+  userId: uuid().references(() => users.id, { onDelete: 'cascade' }),
   createdAt: createdAt(),
   expiresAt: moment().notNull(),
+})
+
+/** The role that a single sign-on group gives. `admin` has no account. */
+export const groupRoles = pgTable('group_roles', {
+  id: id(),
+  groupName: text().notNull(),
+  accountId: uuid().references(() => accounts.id, { onDelete: 'cascade' }),
+  role: text().$type<Role>().notNull(),
+})
+
+/** Recent password attempts that did not succeed, in the database so that every replica counts the same ones. */
+export const attempts = pgTable('attempts', {
+  key: text().primaryKey(),
+  count: integer().notNull(),
+  since: createdAt(),
 })
 
 export type User = typeof users.$inferSelect

@@ -127,6 +127,8 @@ export interface DriverPlan {
   confirmations?: Confirmation[]
   /** The total number of nodes once it is done. */
   nodesAfter: number
+  /** The total that an autoscaler may then raise it to. An account's ceiling on nodes counts this. */
+  nodesAtMost?: number
 }
 
 export type KubernetesAccess = {

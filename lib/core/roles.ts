@@ -1,5 +1,6 @@
-/** Weakest first. An admin holds every role on every account; the others are granted per account. */
-export const ROLES = ['viewer', 'operator', 'editor', 'admin'] as const
+/** Those that are granted per account, weakest first. An admin holds every role on every account. */
+export const GRANTED_ROLES = ['viewer', 'operator', 'editor'] as const
+export const ROLES = [...GRANTED_ROLES, 'admin'] as const
 export type Role = (typeof ROLES)[number]
 export type GrantedRole = Exclude<Role, 'admin'>
 

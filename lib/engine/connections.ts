@@ -1,13 +1,15 @@
 import { database } from '@/db/client'
 import type { Account } from '@/db/schema'
+import { hostOf, permittedAddresses } from '@/lib/core/address-guard'
 import type { Connection } from '@/lib/core/driver'
-import type { Spec } from '@/lib/core/json'
+import { type Spec, valueAt } from '@/lib/core/json'
 import { mapSecrets, secretsIn } from '@/lib/core/secrets'
 import { shapeOf } from '@/lib/core/shape'
 import { loadDriver } from '@/lib/providers/drivers'
 import { providerOf } from '@/lib/providers/specs'
 import { openSecrets } from '@/lib/store/secrets'
 import { requestBudget } from './budget'
+import { resolveHost } from './resolve-host'
 import { scrubbing } from './scrubbing'
 import { requireWritePermit } from './write-permit'
 
@@ -30,9 +32,18 @@ const shared = globalThis as { nodeyardConnections?: Map<string, Cached> }
 shared.nodeyardConnections ??= new Map()
 const cache = shared.nodeyardConnections
 
+async function refuseForbiddenHosts(provider: string, settings: Spec): Promise<void> {
+  for (const path of providerOf(provider).addressPaths) {
+    const address = valueAt(settings, path)
+    const host = typeof address === 'string' && /[.:]/.test(address) ? hostOf(address) : undefined
+    // A name that does not resolve is for the driver to report.
+    if (host) await permittedAddresses(host, (name) => resolveHost(name).catch(() => []))
+  }
+}
+
 /** For settings that are not stored yet. The caller closes it. */
 export async function connectWith(provider: string, settings: Spec): Promise<OpenAccount> {
-  const driver = await loadDriver(provider)
+  const [driver] = await Promise.all([loadDriver(provider), refuseForbiddenHosts(provider, settings)])
   const pace = requestBudget(driver.requestsPerSecond)
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {

@@ -8,6 +8,8 @@ export const ERROR_STATUS = {
   malformed: 400,
   unauthenticated: 401,
   forbidden: 403,
+  /** The plan is now listed for a second person. */
+  'needs-approval': 403,
   'not-found': 404,
   conflict: 409,
   stale: 409,
@@ -39,6 +41,23 @@ export class ServiceError extends Error {
   ) {
     super(message)
   }
+}
+
+/** A refusal for want of a role, or by a guard rail. These are audited. */
+export class Denial extends ServiceError {
+  readonly isDenial = true
+
+  constructor(
+    code: 'forbidden' | 'not-found',
+    message: string,
+    readonly accountId?: string,
+  ) {
+    super(code, message)
+  }
+}
+
+export function isDenial(error: unknown): error is Denial {
+  return isServiceError(error) && 'isDenial' in error
 }
 
 export function isServiceError(error: unknown): error is ServiceError {

@@ -58,6 +58,9 @@ export interface Page<Item> {
   nextCursor: string | null
 }
 
+/** For a list that is short by its nature. */
+export const wholePage = <Item>(items: Item[]): Page<Item> => ({ items, total: items.length, nextCursor: null })
+
 export const pageOf = (item: z.ZodType): z.ZodType =>
   z.object({ items: z.array(item), total: z.int(), nextCursor: z.string().nullable() })
 

@@ -20,3 +20,8 @@ export function changeAccount<Result>(accountId: string, work: (tx: Transaction)
     return result
   })
 }
+
+/** The same for people, their roles and their tokens. */
+export function changeTeam<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return changeAccount(EVERYTHING, work)
+}

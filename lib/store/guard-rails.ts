@@ -1,17 +1,80 @@
-import { and, eq } from 'drizzle-orm'
+import { and, eq, isNull, or, sql } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
-import { grants, type Plan, users } from '@/db/schema'
+import { type Account, approvals, type Plan, resources } from '@/db/schema'
 import { atLeast } from '@/lib/core/roles'
+import { count } from '@/lib/core/words'
+import { findAccount } from './accounts'
+import { roleOn, rolesOf } from './roles'
+
+export const NEEDS_APPROVAL = 'A second person must approve this plan.'
+
+export function readOnlyRefusal(account: Account): string | undefined {
+  if (process.env.NODEYARD_READ_ONLY === '1') return 'This server was started with --read-only.'
+  if (account.readOnly) return `${account.name} is read-only.`
+}
+
+/** What stands in a plan's way, whoever applies it and whoever approves. */
+export async function railRefusal(db: Queryable, account: Account, plan: Plan): Promise<string | undefined> {
+  return readOnlyRefusal(account) ?? (await protectionRefusal(db, plan)) ?? (await ceilingRefusal(db, account, plan))
+}
 
 /** Why this person may not write this plan now, if they may not. It is asked at apply, and again before each write. */
 export async function writeRefusal(db: Queryable, plan: Plan, actorId: string): Promise<string | undefined> {
-  if (process.env.NODEYARD_READ_ONLY === '1') return 'This server was started with --read-only.'
-  const [actor] = await db
-    .select({ isAdmin: users.isAdmin, disabledAt: users.disabledAt, role: grants.role })
-    .from(users)
-    .leftJoin(grants, and(eq(grants.userId, users.id), eq(grants.accountId, plan.accountId)))
-    .where(eq(users.id, actorId))
-  if (!actor || actor.disabledAt || !(actor.isAdmin || atLeast(actor.role ?? undefined, plan.role))) {
+  const account = await findAccount(db, plan.accountId)
+  if (!account || !(await holdsRole(db, actorId, plan))) {
     return `The person who applied this no longer holds the ${plan.role} role on the account.`
   }
+  return (await railRefusal(db, account, plan)) ?? (account.requiresApproval ? approvalRefusal(db, plan) : undefined)
+}
+
+async function holdsRole(db: Queryable, userId: string, plan: Plan): Promise<boolean> {
+  return atLeast(roleOn(await rolesOf(db, userId), plan.accountId), plan.role)
+}
+
+async function approvalRefusal(db: Queryable, plan: Plan): Promise<string | undefined> {
+  const [approval] = await db.select().from(approvals).where(eq(approvals.planId, plan.id))
+  if (approval?.state === 'rejected') return `${approval.deciderEmail} rejected this plan.`
+  if (approval?.state !== 'approved' || !approval.deciderId) return NEEDS_APPROVAL
+  return (await holdsRole(db, approval.deciderId, plan)) ? undefined : NEEDS_APPROVAL
+}
+
+async function protectionRefusal(db: Queryable, { action, verb, resourceId }: Plan): Promise<string | undefined> {
+  if ((action !== 'delete' && action !== 'replace') || verb !== null || resourceId === null) return undefined
+  const [guarded] = await db
+    .select({ name: resources.name })
+    .from(resources)
+    .where(
+      and(
+        or(eq(resources.id, resourceId), eq(resources.clusterId, resourceId)),
+        resources.protected,
+        isNull(resources.goneAt),
+      ),
+    )
+    .limit(1)
+  return guarded && `${guarded.name} is protected against deletion. An admin can lift that on its page.`
+}
+
+/** Growth that was applied earlier counts as if it had happened, so that two plans cannot share the same room. */
+async function ceilingRefusal(db: Queryable, { nodeCeiling, name }: Account, plan: Plan): Promise<string | undefined> {
+  const most = Math.max(plan.nodesAfter, plan.nodesAtMost ?? 0)
+  if (nodeCeiling === null || most <= plan.nodesBefore) return undefined
+  const own = sql`(select o.position from operations o where o.plan_id = ${plan.id})`
+  const promised = sql`(
+    select max(greatest(p.nodes_after, p.nodes_at_most)) from operations o join plans p on p.id = o.plan_id
+    where o.resource_id = "resources"."id" and o.finished_at is null and coalesce(o.position < ${own}, true))`
+  const isItself = and(
+    eq(resources.kind, plan.kind),
+    eq(resources.scope, plan.ref.scope),
+    or(
+      eq(resources.cloudName, plan.ref.cloudName),
+      plan.successor ? eq(resources.cloudName, plan.successor.cloudName) : undefined,
+    ),
+  )
+  const [others] = await db
+    .select({ nodes: sql<number>`coalesce(sum(greatest(wanted_nodes, ${promised})), 0)::int` })
+    .from(resources)
+    .where(and(eq(resources.accountId, plan.accountId), isNull(resources.goneAt), sql`not ${isItself}`))
+  const total = (others?.nodes ?? 0) + most
+  if (total > nodeCeiling)
+    return `This could bring ${name} to ${count(total, 'node')}, above its ceiling of ${nodeCeiling}.`
 }

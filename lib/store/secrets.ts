@@ -5,18 +5,13 @@ import { CloudError } from '@/lib/core/cloud-error'
 import { type Spec, valueAt } from '@/lib/core/json'
 import { mapSecrets } from '@/lib/core/secrets'
 import type { BlockShape } from '@/lib/core/shape'
-import { decrypt, deriveKey, encrypt, type SealingKey } from './cipher'
+import { decrypt, encrypt } from './cipher'
+import { currentKey, keyRing } from './keys'
 
 const REFERENCE_PREFIX = 'sealed:'
 const idOf = (reference: string): string => reference.slice(REFERENCE_PREFIX.length)
 
 export type SealedRow = typeof secrets.$inferInsert
-
-export function currentKey(): SealingKey {
-  const secret = process.env.NODEYARD_SECRET_KEY
-  if (!secret) throw new Error('NODEYARD_SECRET_KEY is not set.')
-  return deriveKey(secret)
-}
 
 /**
  * Swaps each secret for a reference, and gives the rows to store with it. Only a reference that `before` holds at the
@@ -46,13 +41,16 @@ export async function openSecrets(db: Queryable, references: string[]): Promise<
   if (references.length === 0) return new Map()
   const ids = [...new Set(references.map(idOf))]
   const rows = await db.select().from(secrets).where(inArray(secrets.id, ids))
-  const key = currentKey()
   if (rows.length < ids.length) throw new CloudError('denied', 'A stored secret is missing. Type it again.')
-  if (rows.some((row) => row.keyId !== key.id)) {
-    throw new CloudError(
-      'denied',
-      'A stored secret was sealed with another key. Start Nodeyard with the NODEYARD_SECRET_KEY that sealed it.',
-    )
-  }
-  return new Map(rows.map((row) => [REFERENCE_PREFIX + row.id, decrypt(key, row.id, row.sealed)]))
+  const keys = keyRing()
+  return new Map(
+    rows.map((row) => {
+      const key = keys.find(({ id }) => id === row.keyId)
+      if (key) return [REFERENCE_PREFIX + row.id, decrypt(key, row.id, row.sealed)]
+      throw new CloudError(
+        'denied',
+        'A stored secret was sealed with a key that this server lacks. Start it with that key, or type the secret again.',
+      )
+    }),
+  )
 }

@@ -5,6 +5,7 @@ import { maskSecrets } from '@/lib/core/secrets'
 import { shapeOf } from '@/lib/core/shape'
 import { providerOf } from '@/lib/providers/specs'
 import { isFresh } from '@/lib/store/accounts'
+import { readOnlyRefusal } from '@/lib/store/guard-rails'
 import type { Caller } from '../caller'
 import { nodeTotal } from '../resources/node-total'
 import { inAccountOf } from './internal'
@@ -12,6 +13,10 @@ import type { AccountView } from './views'
 
 export function maskedSettings(account: Account): Account['settings'] {
   return maskSecrets(shapeOf(providerOf(account.provider).account), account.settings)
+}
+
+export function guardRailsOf({ readOnly, requiresApproval, nodeCeiling }: Account): AccountView['guardRails'] {
+  return { readOnly, requiresApproval, nodeCeiling }
 }
 
 function statusOf(account: Account): AccountView['status'] {
@@ -54,6 +59,8 @@ export async function accountViewer(caller: Caller, accounts: Account[]): Promis
     gaps: account.gaps,
     facts: account.facts,
     settings: caller.isAdmin ? maskedSettings(account) : null,
+    guardRails: guardRailsOf(account),
+    readOnlyReason: readOnlyRefusal(account) ?? null,
     counts: counted.find(({ id }) => id === account.id)?.counts ?? { clusters: 0, pools: 0, nodes: 0 },
   })
 }

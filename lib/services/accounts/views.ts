@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { ROLES } from '@/lib/core/roles'
+import { guardRails } from '../guard-rails/views'
 import { failureView, jsonObject, moment, pageQuery } from '../view-parts'
 
 export const accountView = z.object({
@@ -16,6 +17,9 @@ export const accountView = z.object({
   facts: jsonObject,
   /** With secrets masked. Null unless the caller is an admin. */
   settings: jsonObject.nullable(),
+  guardRails,
+  /** Why nothing can be written to it, where that is so. */
+  readOnlyReason: z.string().nullable(),
   counts: z.object({ clusters: z.int(), pools: z.int(), nodes: z.int() }),
 })
 export type AccountView = z.infer<typeof accountView>

@@ -10,7 +10,7 @@ import { changeAccount } from '@/lib/store/changes'
 import { writeRefusal } from '@/lib/store/guard-rails'
 import { findResource } from '@/lib/store/inventory/resource'
 import type { Caller } from '../caller'
-import { ServiceError } from '../errors'
+import { Denial } from '../errors'
 import { awaitedColumns, reserveName, stale } from '../plans/enlist'
 import { getOperation } from './get'
 import { runFor } from './internal'
@@ -25,7 +25,7 @@ export async function retryOperation(caller: Caller, id: string): Promise<Operat
   if (known.operation.state === 'cancelled') throw stale('This operation was cancelled.')
   if (!isStopped(known)) return getOperation(caller, id)
   const refusal = await writeRefusal(database(), plan, caller.id)
-  if (refusal) throw new ServiceError('forbidden', refusal)
+  if (refusal) throw new Denial('forbidden', refusal, account.id)
   const reason =
     known.operation.failure?.type === 'stale' ? known.operation.failure.message : await staleReason(account, plan, true)
   if (reason) throw stale(reason)

@@ -7,15 +7,16 @@ import { wakeFirstInLine } from '@/lib/engine/operation/queue'
 import { staleReason } from '@/lib/engine/staleness'
 import { writeAudit } from '@/lib/store/audit'
 import { changeAccount } from '@/lib/store/changes'
-import { writeRefusal } from '@/lib/store/guard-rails'
+import { NEEDS_APPROVAL, writeRefusal } from '@/lib/store/guard-rails'
+import { requestApproval } from '../approvals/request'
 import { type Caller, requireRole } from '../caller'
-import { refuseBlocking, ServiceError } from '../errors'
+import { Denial, refuseBlocking, ServiceError } from '../errors'
 import { parseInput } from '../input'
 import { getOperation } from '../operations/get'
 import type { OperationView } from '../operations/views'
 import { enlistResource, stale } from './enlist'
 import { planFor } from './get'
-import { maskedChanges } from './view'
+import { approvalOf, maskedChanges } from './view'
 import { type ApplyInput, applyInput } from './views'
 
 async function operationOf(db: Queryable, plan: Plan): Promise<string | undefined> {
@@ -31,10 +32,15 @@ export async function applyPlan(caller: Caller, planId: string, input: ApplyInpu
   if (operationId) return getOperation(caller, operationId)
 
   const refusal = plan.action === 'none' ? undefined : await writeRefusal(database(), plan, caller.id)
-  if (refusal) throw new ServiceError('forbidden', refusal)
+  if (refusal && refusal !== NEEDS_APPROVAL) throw new Denial('forbidden', refusal, account.id)
   const missing = plan.confirmations.filter(({ id }) => !confirm.includes(id))
   refuseBlocking(missing.map(({ id, text }) => errorAt('confirm', `${text} Confirm with "${id}".`, [id])))
   if (plan.expiresAt < new Date()) throw stale('This plan is more than a day old.')
+  if (refusal) {
+    await requestApproval(caller, plan.id)
+    const url = `${process.env.NODEYARD_URL ?? ''}/plans/${plan.id}`
+    throw new ServiceError('needs-approval', `${refusal} It now waits for them at ${url}`, [], { planId: plan.id })
+  }
 
   const reason = await staleReason(account, plan)
   // A double click's first half may be what made it stale.
@@ -75,6 +81,8 @@ function startOperation(caller: Caller, account: Account, plan: Plan): Promise<s
       after: Object.fromEntries(changes.map(({ path, after }) => [path, after])),
       detail: {
         title: plan.title,
+        author: plan.authorEmail,
+        approver: (await approvalOf(tx, account, plan))?.deciderEmail ?? undefined,
         planId: plan.id,
         operationId: operation.id,
         nodes: { before: plan.nodesBefore, after: plan.nodesAfter },

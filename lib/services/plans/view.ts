@@ -1,8 +1,11 @@
-import type { Account, Plan } from '@/db/schema'
+import { eq } from 'drizzle-orm'
+import { database, type Queryable } from '@/db/client'
+import { type Account, type Approval, approvals, type Plan } from '@/db/schema'
 import type { Change } from '@/lib/core/diff'
 import { maskSecrets } from '@/lib/core/secrets'
 import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { kindOf } from '@/lib/providers/specs'
+import { railRefusal } from '@/lib/store/guard-rails'
 import { inAccountOf } from '../accounts/internal'
 import type { Caller } from '../caller'
 import type { PlanView } from './views'
@@ -15,7 +18,20 @@ export function maskedChanges(plan: Plan): Change[] {
   })
 }
 
-export function viewPlan(caller: Caller, account: Account, plan: Plan, operationId: string | null): PlanView {
+export async function approvalOf(db: Queryable, account: Account, plan: Plan): Promise<Approval | undefined> {
+  if (!account.requiresApproval) return undefined
+  return (await db.select().from(approvals).where(eq(approvals.planId, plan.id)))[0]
+}
+
+export async function viewPlan(
+  caller: Caller,
+  account: Account,
+  plan: Plan,
+  operationId: string | null,
+): Promise<PlanView> {
+  const writes = plan.action !== 'none'
+  const approval = await approvalOf(database(), account, plan)
+  const refusal = writes && !operationId ? await railRefusal(database(), account, plan) : undefined
   return {
     id: plan.id,
     action: plan.action,
@@ -35,6 +51,16 @@ export function viewPlan(caller: Caller, account: Account, plan: Plan, operation
     steps: plan.steps.map(({ title }) => ({ title })),
     spec: maskSecrets(shapeOf(kindOf(plan.kind).schema), plan.after),
     author: plan.authorEmail,
+    refusal: refusal ?? null,
+    approval:
+      writes && account.requiresApproval
+        ? {
+            state: approval?.state ?? 'needed',
+            by: approval?.deciderEmail ?? null,
+            comment: approval?.comment ?? null,
+            own: plan.authorId === caller.id,
+          }
+        : null,
     createdAt: plan.createdAt.toISOString(),
     expiresAt: plan.expiresAt.toISOString(),
     operationId,

@@ -26,6 +26,17 @@ export const planView = z.object({
   /** The spec once it is applied, with secrets masked. */
   spec: jsonObject.nullable(),
   author: z.string(),
+  /** The guard rail that stands in its way, if one does. */
+  refusal: z.string().nullable(),
+  /** Null where the account asks for none. `own` is true for its author, who cannot approve it. */
+  approval: z
+    .object({
+      state: z.enum(['needed', 'requested', 'approved', 'rejected']),
+      by: z.string().nullable(),
+      comment: z.string().nullable(),
+      own: z.boolean(),
+    })
+    .nullable(),
   createdAt: moment,
   expiresAt: moment,
   /** Set once it has been applied. */

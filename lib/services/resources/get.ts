@@ -27,6 +27,7 @@ export async function getResource(caller: Caller, id: string): Promise<ResourceD
     spec: maskSecrets(shapeOf(kind.schema), spec),
     drift: view.drifted ? row.drift : [],
     driftSince: view.drifted ? (row.driftSince?.toISOString() ?? null) : null,
+    protected: row.protected,
     outputs: row.outputs,
     consoleUrl: row.consoleUrl,
     parts: owned.map(({ type, cloudId, label, note }) => ({ type, cloudId, label, note })),

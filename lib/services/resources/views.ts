@@ -47,6 +47,8 @@ export const resourceDetail = resourceView.extend({
   /** `before` is the applied value, `after` the present one. */
   drift: z.array(changeView),
   driftSince: moment.nullable(),
+  /** Against deletion and replacement. */
+  protected: z.boolean(),
   outputs: jsonObject,
   consoleUrl: z.string().nullable(),
   parts: z.array(z.object({ type: z.string(), cloudId: z.string(), label: z.string(), note: z.string().nullable() })),

@@ -1,41 +1,56 @@
 import { and, eq, gt, isNull, or, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { database } from '@/db/client'
-import { sessions, tokens, users } from '@/db/schema'
+import { accounts, sessions, tokens, users } from '@/db/schema'
+import { atLeast, type Role } from '@/lib/core/roles'
 import { hashToken } from '@/lib/store/passwords'
+import { foldRoles, heldRoles, type Roles, roleOn } from '@/lib/store/roles'
 import type { Caller } from '../caller'
 
-const callerColumns = {
-  id: users.id,
-  email: users.email,
-  isAdmin: users.isAdmin,
-  grants: sql<
-    Caller['grants']
-  >`(select coalesce(json_object_agg(g.account_id, g.role), '{}') from grants g where g.user_id = ${users.id})`,
-}
+const USE_NOTED_EVERY_MS = 3_600_000
+
+const person = { id: users.id, email: users.email }
 
 /** `null` for a session that has ended, or whose person has been disabled. */
 export async function callerFromSession(sessionId: string): Promise<Caller | null> {
   if (!z.guid().safeParse(sessionId).success) return null
   const [row] = await database()
-    .select(callerColumns)
+    .select({ person, held: heldRoles })
     .from(sessions)
     .innerJoin(users, eq(users.id, sessions.userId))
     .where(and(eq(sessions.id, sessionId), gt(sessions.expiresAt, sql`now()`), isNull(users.disabledAt)))
-  return row ? { ...row, via: { type: 'session', id: sessionId } } : null
+  return row ? { ...row.person, ...foldRoles(row.held), via: { type: 'session', id: sessionId } } : null
 }
 
+async function limitedTo(ceiling: Role, roles: Roles): Promise<Roles> {
+  if (ceiling === 'admin') return roles
+  const ids = roles.isAdmin
+    ? (await database().select({ id: accounts.id }).from(accounts)).map(({ id }) => id)
+    : Object.keys(roles.grants)
+  const limited = (id: string) => (atLeast(roleOn(roles, id), ceiling) ? ceiling : (roles.grants[id] ?? 'viewer'))
+  return { isAdmin: false, grants: Object.fromEntries(ids.map((id) => [id, limited(id)])) }
+}
+
+/** A token holds what its owner holds at this moment, and no more than its ceiling. */
 export async function callerFromToken(token: string): Promise<Caller | null> {
+  const isLive = and(or(isNull(tokens.expiresAt), gt(tokens.expiresAt, sql`now()`)), isNull(users.disabledAt))
   const [row] = await database()
-    .select({ user: callerColumns, id: tokens.id })
+    .select({
+      person,
+      held: heldRoles,
+      token: { id: tokens.id, ceiling: tokens.ceiling, expiresAt: tokens.expiresAt },
+      usedAt: tokens.usedAt,
+    })
     .from(tokens)
     .innerJoin(users, eq(users.id, tokens.userId))
-    .where(
-      and(
-        eq(tokens.hash, hashToken(token)),
-        or(isNull(tokens.expiresAt), gt(tokens.expiresAt, sql`now()`)),
-        isNull(users.disabledAt),
-      ),
-    )
-  return row ? { ...row.user, via: { type: 'token', id: row.id } } : null
+    .where(and(eq(tokens.hash, hashToken(token)), isLive))
+  if (!row) return null
+  if (Date.now() - (row.usedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS) {
+    await database().update(tokens).set({ usedAt: new Date() }).where(eq(tokens.id, row.token.id))
+  }
+  return {
+    ...row.person,
+    ...(await limitedTo(row.token.ceiling, foldRoles(row.held))),
+    via: { type: 'token', ...row.token },
+  }
 }

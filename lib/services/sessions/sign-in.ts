@@ -1,31 +1,31 @@
 import { eq } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { sessions, users } from '@/db/schema'
+import { users } from '@/db/schema'
 import { writeAudit } from '@/lib/store/audit'
 import { isRightPassword } from '@/lib/store/passwords'
 import { ServiceError } from '../errors'
 import { parseInput } from '../input'
+import { type Client, openSession } from './open'
+import { throttled } from './throttle'
 import { type SignInInput, signInInput } from './views'
 
-export const SESSION_LIFETIME_MS = 14 * 24 * 3_600_000
-
-/** Answers the new session's id. */
-export async function signIn(input: SignInInput): Promise<string> {
+/** Answers the new session's id. Neither its refusals nor its timing tell who exists. */
+export async function signIn(input: SignInInput, client: Client): Promise<string> {
   const { email, password } = parseInput(signInInput, input)
   const [user] = await database().select().from(users).where(eq(users.email, email))
-  const isRight = await isRightPassword(password, user?.passwordHash)
-  if (!user || !isRight || user.disabledAt) {
-    // What was typed is not recorded for a stranger, as people type passwords into the wrong field.
-    await writeAudit(database(), user ?? { id: null, email: 'unknown' }, {
-      action: 'session.sign-in',
-      outcome: 'refused',
-    })
-    throw new ServiceError('unauthenticated', 'That e-mail address and password do not match.')
-  }
-  const id = crypto.randomUUID()
-  await database().transaction(async (tx) => {
-    await tx.insert(sessions).values({ id, userId: user.id, expiresAt: new Date(Date.now() + SESSION_LIFETIME_MS) })
-    await writeAudit(tx, user, { action: 'session.sign-in' })
+  const isRight = await throttled(
+    email,
+    client.address,
+    async () => (await isRightPassword(password, user?.passwordHash)) && !user?.disabledAt,
+  )
+  if (user && isRight) return database().transaction((tx) => openSession(tx, user, client, 'password'))
+
+  // What was typed is not recorded for a stranger, as people type passwords into the wrong field.
+  const detail = { method: 'password', address: client.address }
+  await writeAudit(database(), user ?? { id: null, email: 'unknown' }, {
+    action: 'session.sign-in',
+    outcome: 'refused',
+    detail,
   })
-  return id
+  throw new ServiceError('unauthenticated', 'That e-mail address and password do not match.')
 }

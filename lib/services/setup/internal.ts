@@ -16,7 +16,7 @@ export async function insertFirstAdmin(
   await tx.delete(links).where(eq(links.purpose, 'setup'))
   if (user)
     await writeAudit(tx, user, {
-      action: 'user.create',
+      action: 'person.join',
       target: { id: user.id, name: email },
       after: { isAdmin: true },
     })

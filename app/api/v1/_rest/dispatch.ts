@@ -1,3 +1,5 @@
+import { auditedRefusal } from '@/lib/services/audit/refusal'
+import type { Caller } from '@/lib/services/caller'
 import { refusalOf, ServiceError } from '@/lib/services/errors'
 import { authenticate } from './authenticate'
 import { readJson } from './body'
@@ -13,8 +15,9 @@ function match(pattern: string, segments: string[]): string | undefined {
 }
 
 export async function dispatch(routes: Route[], request: Request, segments: string[]): Promise<Response> {
+  let caller: Caller | undefined
   try {
-    const caller = await authenticate(request)
+    caller = await authenticate(request)
     const atPath = routes.filter(({ path }) => match(path, segments) !== undefined)
     if (atPath.length === 0)
       throw new ServiceError('not-found', 'There is no such route. /api/v1/openapi.json lists them all.')
@@ -28,6 +31,6 @@ export async function dispatch(routes: Route[], request: Request, segments: stri
     const body = found.body && (await readJson(request, found.mostBodyBytes))
     return reply(request, await found.handle({ caller, id: match(found.path, segments) ?? '', query, body, request }))
   } catch (error) {
-    return problemReply(refusalOf(error))
+    return problemReply(await auditedRefusal(caller, `${request.method} /${segments.join('/')}`, error))
   }
 }

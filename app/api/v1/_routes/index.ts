@@ -8,7 +8,9 @@ import { type Route, route } from '../_rest/route'
 import { accountRoutes } from './accounts'
 import { inventoryRoutes } from './inventory'
 import { operationRoutes } from './operations'
+import { oversightRoutes } from './oversight'
 import { planRoutes } from './plans'
+import { teamRoutes } from './team'
 
 /** Every route under `/api/v1`. The dispatcher and the OpenAPI document both read this one table. */
 export const routes: Route[] = [
@@ -16,6 +18,8 @@ export const routes: Route[] = [
   ...inventoryRoutes,
   ...planRoutes,
   ...operationRoutes,
+  ...teamRoutes,
+  ...oversightRoutes,
   route({
     method: 'GET',
     path: '/kinds',

@@ -61,5 +61,6 @@ export async function planReplacement(
     confirmations: [...creating.confirmations, ...deleting.confirmations],
     warnings: [...creating.warnings, ...deleting.warnings],
     nodesAfter: creating.nodesAfter,
+    nodesAtMost: Math.max(creating.nodesAtMost ?? 0, creating.nodesAfter + observed.wantedNodes),
   }
 }

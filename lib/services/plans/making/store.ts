@@ -23,7 +23,16 @@ export type Draft = Pick<
   Partial<
     Pick<
       Row,
-      'resourceId' | 'incarnation' | 'verb' | 'nodeIds' | 'successor' | 'before' | 'after' | 'claims' | 'changes'
+      | 'nodesAtMost'
+      | 'resourceId'
+      | 'incarnation'
+      | 'verb'
+      | 'nodeIds'
+      | 'successor'
+      | 'before'
+      | 'after'
+      | 'claims'
+      | 'changes'
     >
   > & {
     warnings: Problem[]
@@ -34,10 +43,17 @@ export type Draft = Pick<
 export function fromDriver(
   plan: DriverPlan,
   target: TargetedStep['target'] = 'resource',
-): Pick<Draft, 'steps' | 'consequences' | 'confirmations' | 'warnings' | 'nodesAfter'> {
+): Pick<Draft, 'steps' | 'consequences' | 'confirmations' | 'warnings' | 'nodesAfter' | 'nodesAtMost'> {
   refuseBlocking(plan.problems)
-  const { consequences, confirmations = [], problems: warnings, nodesAfter } = plan
-  return { steps: plan.steps.map((step) => ({ ...step, target })), consequences, confirmations, warnings, nodesAfter }
+  const { consequences, confirmations = [], problems: warnings, nodesAfter, nodesAtMost } = plan
+  return {
+    steps: plan.steps.map((step) => ({ ...step, target })),
+    consequences,
+    confirmations,
+    warnings,
+    nodesAfter,
+    nodesAtMost,
+  }
 }
 
 function distinct<Item>(items: Item[], keyOf: (item: Item) => string = stableJson): Item[] {

@@ -1,0 +1,139 @@
+import { clientOf } from '@/app/_lib/client'
+import { changePassword } from '@/lib/services/people/change-password'
+import { invitePerson } from '@/lib/services/people/invite'
+import { listPeople } from '@/lib/services/people/list'
+import { getMe } from '@/lib/services/people/me'
+import { removePerson } from '@/lib/services/people/remove'
+import { issuePasswordLink } from '@/lib/services/people/reset'
+import { updatePerson } from '@/lib/services/people/update'
+import {
+  invitationInput,
+  linkView,
+  meView,
+  passwordChange,
+  personChange,
+  personQuery,
+  personView,
+} from '@/lib/services/people/views'
+import { listSessions } from '@/lib/services/sessions/list'
+import { revokeSession } from '@/lib/services/sessions/revoke'
+import { sessionView } from '@/lib/services/sessions/views'
+import { listGroupRoles } from '@/lib/services/sso/list'
+import { mapGroup } from '@/lib/services/sso/map'
+import { unmapGroup } from '@/lib/services/sso/unmap'
+import { groupRoleInput, groupRoleView } from '@/lib/services/sso/views'
+import { createToken } from '@/lib/services/tokens/create'
+import { listTokens } from '@/lib/services/tokens/list'
+import { revokeToken } from '@/lib/services/tokens/revoke'
+import { newTokenView, tokenInput, tokenView } from '@/lib/services/tokens/views'
+import { pageOf } from '@/lib/services/view-parts'
+import { route } from '../_rest/route'
+
+export const teamRoutes = [
+  route({
+    method: 'GET',
+    path: '/me',
+    summary: 'Who is calling, and with which roles',
+    answers: meView,
+    handle: ({ caller }) => getMe(caller),
+  }),
+  route({
+    method: 'PUT',
+    path: '/me/password',
+    summary: 'Change your password',
+    body: passwordChange,
+    handle: ({ caller, body, request }) => changePassword(caller, body, clientOf(request.headers)),
+  }),
+  route({
+    method: 'GET',
+    path: '/sessions',
+    summary: 'List your sign-ins',
+    answers: pageOf(sessionView),
+    handle: ({ caller }) => listSessions(caller),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/sessions/{id}',
+    summary: 'End one of your sign-ins',
+    handle: ({ caller, id }) => revokeSession(caller, id),
+  }),
+  route({
+    method: 'GET',
+    path: '/tokens',
+    summary: "List your API tokens, or everyone's as an admin",
+    answers: pageOf(tokenView),
+    handle: ({ caller }) => listTokens(caller),
+  }),
+  route({
+    method: 'POST',
+    path: '/tokens',
+    summary: 'Make an API token',
+    body: tokenInput,
+    answers: newTokenView,
+    handle: ({ caller, body }) => createToken(caller, body),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/tokens/{id}',
+    summary: 'Revoke an API token',
+    handle: ({ caller, id }) => revokeToken(caller, id),
+  }),
+  route({
+    method: 'GET',
+    path: '/people',
+    summary: 'List the team',
+    query: personQuery,
+    answers: pageOf(personView),
+    handle: ({ caller, query }) => listPeople(caller, query),
+  }),
+  route({
+    method: 'POST',
+    path: '/people',
+    summary: 'Invite someone by a one-time link',
+    body: invitationInput,
+    answers: linkView,
+    handle: ({ caller, body }) => invitePerson(caller, body),
+  }),
+  route({
+    method: 'PATCH',
+    path: '/people/{id}',
+    summary: "Change a person's roles, or disable them",
+    body: personChange,
+    answers: personView,
+    handle: ({ caller, id, body }) => updatePerson(caller, id, body),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/people/{id}',
+    summary: 'Remove a person',
+    handle: ({ caller, id }) => removePerson(caller, id),
+  }),
+  route({
+    method: 'POST',
+    path: '/people/{id}/link',
+    summary: 'Make a one-time link by which a person sets a new password',
+    answers: linkView,
+    handle: ({ caller, id }) => issuePasswordLink(caller, id),
+  }),
+  route({
+    method: 'GET',
+    path: '/group-roles',
+    summary: 'List the roles of single sign-on groups',
+    answers: pageOf(groupRoleView),
+    handle: ({ caller }) => listGroupRoles(caller),
+  }),
+  route({
+    method: 'POST',
+    path: '/group-roles',
+    summary: 'Give a single sign-on group a role',
+    body: groupRoleInput,
+    answers: groupRoleView,
+    handle: ({ caller, body }) => mapGroup(caller, body),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/group-roles/{id}',
+    summary: "Take a group's role away",
+    handle: ({ caller, id }) => unmapGroup(caller, id),
+  }),
+]

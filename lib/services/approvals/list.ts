@@ -1,0 +1,31 @@
+import { and, desc, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { approvals, operations, plans } from '@/db/schema'
+import { accountScope } from '../accounts/internal'
+import type { Caller } from '../caller'
+import { viewPlan } from '../plans/view'
+import type { PlanView } from '../plans/views'
+import { type Page, wholePage } from '../view-parts'
+
+const MOST_LISTED = 100
+
+/** The plans that wait for a second person, or have been approved and wait to be applied. Newest first. */
+export async function listApprovals(caller: Caller): Promise<Page<PlanView>> {
+  const scope = await accountScope(caller)
+  const rows = await database()
+    .select({ plan: plans })
+    .from(approvals)
+    .innerJoin(plans, eq(plans.id, approvals.planId))
+    .leftJoin(operations, eq(operations.planId, plans.id))
+    .where(
+      and(
+        inArray(plans.accountId, scope.ids),
+        ne(approvals.state, 'rejected'),
+        isNull(operations.id),
+        gt(plans.expiresAt, sql`now()`),
+      ),
+    )
+    .orderBy(desc(approvals.createdAt))
+    .limit(MOST_LISTED)
+  return wholePage(await Promise.all(rows.map(({ plan }) => viewPlan(caller, scope.of(plan), plan, null))))
+}

@@ -1,0 +1,70 @@
+import { and, eq, getTableColumns, gte, ilike, inArray, lte, or, type SQL, sql } from 'drizzle-orm'
+import type * as z from 'zod'
+import { database } from '@/db/client'
+import { audit } from '@/db/schema'
+import { visibleAccounts } from '../accounts/internal'
+import { type Caller, visibleTo } from '../caller'
+import { parseInput } from '../input'
+import { containing, paging } from '../paging'
+import type { Page } from '../view-parts'
+import { type AuditQuery, type AuditView, auditQuery } from './views'
+
+/** Counting further would make the first page of a long log as slow as the whole of it. */
+export const MOST_COUNTED = 10_000
+
+async function matching(caller: Caller, query: z.output<typeof auditQuery>): Promise<SQL | undefined> {
+  const { q, account, target, action, outcome, from, to } = query
+  const renamed = account ? (await visibleAccounts(caller, account)).map(({ id }) => id) : []
+  return and(
+    visibleTo(caller, audit.accountId),
+    account ? or(eq(audit.accountName, account), inArray(audit.accountId, renamed)) : undefined,
+    q ? or(ilike(audit.actor, containing(q)), ilike(audit.targetName, containing(q))) : undefined,
+    target ? eq(audit.targetId, target) : undefined,
+    action
+      ? eq(action.includes('.') ? sql`${audit.action}` : sql`split_part(${audit.action}, '.', 1)`, action)
+      : undefined,
+    outcome && eq(audit.outcome, outcome),
+    from ? gte(audit.at, new Date(from)) : undefined,
+    to ? lte(audit.at, new Date(to.includes('T') ? to : `${to}T23:59:59.999Z`)) : undefined,
+  )
+}
+
+function viewEntry(caller: Caller, entry: typeof audit.$inferSelect): AuditView {
+  const { id, actor, action, outcome, targetId, detail } = entry
+  // An account's settings are for admins, here as on its page.
+  const { before = null, after = null } = caller.isAdmin || !action.startsWith('account.') ? entry : {}
+  return {
+    id,
+    at: entry.at.toISOString(),
+    actor,
+    action,
+    outcome,
+    account: entry.accountName,
+    targetId,
+    target: entry.targetName,
+    before,
+    after,
+    detail,
+  }
+}
+
+/** Newest first. An admin sees every entry, and anyone else those of their accounts. `total` stops at 10,000. */
+export async function listAudit(caller: Caller, input: AuditQuery = {}, isCounted = true): Promise<Page<AuditView>> {
+  const query = parseInput(auditQuery, input)
+  const where = await matching(caller, query)
+  const { sortKey, after, orderBy, limit, page } = paging([[audit.id, 'bigint']], { ...query, direction: 'desc' })
+  const [rows, total] = await Promise.all([
+    database()
+      .select({ ...getTableColumns(audit), sortKey })
+      .from(audit)
+      .where(and(where, after))
+      .orderBy(...orderBy)
+      .limit(limit),
+    isCounted
+      ? database().$count(
+          database().select({ id: audit.id }).from(audit).where(where).limit(MOST_COUNTED).as('counted'),
+        )
+      : 0,
+  ])
+  return page(rows, total, (row) => viewEntry(caller, row))
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod'
+import { json, jsonObject, moment, pageQuery, searchText } from '../view-parts'
+
+const OUTCOMES = ['done', 'refused', 'failed'] as const
+
+export const auditView = z.object({
+  id: z.int(),
+  at: moment,
+  actor: z.string(),
+  action: z.string(),
+  outcome: z.enum(OUTCOMES),
+  account: z.string().nullable(),
+  targetId: z.string().nullable(),
+  target: z.string().nullable(),
+  before: json,
+  after: json,
+  /** As applies: the plan's title, its approver, the cloud's request ids, why it was refused. */
+  detail: jsonObject.nullable(),
+})
+export type AuditView = z.infer<typeof auditView>
+
+const day = z.iso.date().or(z.iso.datetime({ offset: true }))
+
+export const auditFilter = z.object({
+  /** Part of a person's address or of a target's name. */
+  q: searchText,
+  account: z.string().optional(),
+  /** An id. */
+  target: z.string().max(100).optional(),
+  /** A whole action, or the noun before its dot. */
+  action: z.string().max(100).optional(),
+  outcome: z.enum(OUTCOMES).optional(),
+  /** A moment, or a day in UTC. Both ends are included. */
+  from: day.optional(),
+  to: day.optional(),
+})
+export type AuditFilter = z.input<typeof auditFilter>
+
+export const auditQuery = auditFilter.extend(pageQuery)
+export type AuditQuery = z.input<typeof auditQuery>

@@ -1,0 +1,16 @@
+import * as z from 'zod'
+
+export const guardRails = z.strictObject({
+  readOnly: z.boolean(),
+  /** A second person must approve each plan. */
+  requiresApproval: z.boolean(),
+  /** No plan may take the account above this many nodes. */
+  nodeCeiling: z.int().min(0).max(10_000_000).nullable(),
+})
+export type GuardRails = z.infer<typeof guardRails>
+
+export const guardRailsChange = guardRails.partial()
+export type GuardRailsChange = z.input<typeof guardRailsChange>
+
+export const protectionInput = z.strictObject({ protected: z.boolean() })
+export type ProtectionInput = z.input<typeof protectionInput>

@@ -1,0 +1,21 @@
+import { eq } from 'drizzle-orm'
+import { users } from '@/db/schema'
+import { writeAudit } from '@/lib/store/audit'
+import { changeTeam } from '@/lib/store/changes'
+import { type Caller, requireAdmin } from '../caller'
+import { accessOf, asTarget, findPerson, requireAnAdmin } from './internal'
+
+/** Their sign-ins and tokens go with them. What they did stays in the audit log. */
+export async function removePerson(caller: Caller, id: string): Promise<void> {
+  requireAdmin(caller)
+  await changeTeam(async (tx) => {
+    const person = await findPerson(tx, id)
+    await tx.delete(users).where(eq(users.id, person.id))
+    await requireAnAdmin(tx)
+    await writeAudit(tx, caller, {
+      action: 'person.remove',
+      target: asTarget(person),
+      before: await accessOf(tx, person),
+    })
+  })
+}

@@ -1,0 +1,32 @@
+import { eq } from 'drizzle-orm'
+import type { Transaction } from '@/db/client'
+import { sessions, type User, users } from '@/db/schema'
+import { writeAudit } from '@/lib/store/audit'
+
+export const SESSION_LIFETIME_MS = 14 * 24 * 3_600_000
+
+/** Where a request came from. */
+export interface Client {
+  address: string
+  browser: string
+}
+
+export async function openSession(
+  tx: Transaction,
+  user: User,
+  client: Client,
+  method: 'password' | 'sso',
+): Promise<string> {
+  const id = crypto.randomUUID()
+  const { address } = client
+  await tx.insert(sessions).values({
+    id,
+    userId: user.id,
+    address,
+    browser: client.browser.slice(0, 300),
+    expiresAt: new Date(Date.now() + SESSION_LIFETIME_MS),
+  })
+  await tx.update(users).set({ signedInAt: new Date() }).where(eq(users.id, user.id))
+  await writeAudit(tx, user, { action: 'session.sign-in', detail: { method, address } })
+  return id
+}

@@ -1,0 +1,36 @@
+export interface SsoSettings {
+  issuer: string
+  clientId: string
+  clientSecret: string
+  /** For the button: "Sign in with …". */
+  label: string
+  scopes: string
+  groupsClaim: string
+}
+
+/** `undefined` where single sign-on is not set up. Throws when it is only half so. */
+export function ssoSettings(): SsoSettings | undefined {
+  const { env } = process
+  const [issuer, clientId, clientSecret] = [
+    env.NODEYARD_OIDC_ISSUER,
+    env.NODEYARD_OIDC_CLIENT_ID,
+    env.NODEYARD_OIDC_CLIENT_SECRET,
+  ]
+  if (!issuer && !clientId && !clientSecret) return undefined
+  if (!issuer || !clientId || !clientSecret) {
+    throw new Error(
+      'Single sign-on needs all of NODEYARD_OIDC_ISSUER, NODEYARD_OIDC_CLIENT_ID and NODEYARD_OIDC_CLIENT_SECRET.',
+    )
+  }
+  if (!/^(https:\/\/|http:\/\/(127\.0\.0\.1|localhost)([:/]|$))/.test(issuer) || !URL.canParse(issuer)) {
+    throw new Error('NODEYARD_OIDC_ISSUER must be an https:// address.')
+  }
+  return {
+    issuer: issuer.replace(/\/$/, ''),
+    clientId,
+    clientSecret,
+    label: env.NODEYARD_OIDC_LABEL || 'single sign-on',
+    scopes: env.NODEYARD_OIDC_SCOPES || 'openid email profile',
+    groupsClaim: env.NODEYARD_OIDC_GROUPS_CLAIM || 'groups',
+  }
+}
