@@ -29,8 +29,8 @@ export interface Dialect {
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */
   write?(spec: Spec): Spec
-  /** Said of every import. */
-  caution?: Problem
+  /** What an import should be told, beyond the kind's own rules. */
+  review?(spec: Spec): Problem[]
 }
 
 export interface TerraformMapping extends Dialect {
@@ -77,6 +77,7 @@ export interface KubeVelaMapping extends Dialect {
 export type Flag = { name: string; value?: string }
 
 export interface CommandMapping {
+  review?: Dialect['review']
   /** The program and its subcommands, each with the spellings that are read. The first is written. */
   words: string[][]
   /** The flags that take no value. */

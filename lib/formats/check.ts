@@ -1,7 +1,7 @@
 import { isWithin, type Spec, valueAt } from '@/lib/core/json'
 import type { Kind, NodePreview } from '@/lib/core/kind'
 import { prune } from '@/lib/core/merge'
-import { isBlocking, NAME_PATH, type Problem } from '@/lib/core/problem'
+import { isBlocking, NAME_PATH, type Problem, questionAt } from '@/lib/core/problem'
 import { maskSecrets } from '@/lib/core/secrets'
 import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { checkNew, mergeProblems } from '@/lib/core/validate'
@@ -20,7 +20,7 @@ export interface CheckedDraft {
 }
 
 /** Holds the place of unknown text while the rules run, so that they see neither a gap nor a default. */
-const BLANK = '<unknown>'
+const BLANK = '<unknown'
 
 /** Checks a draft as a new resource, by every rule that needs no account. */
 export function checkDraft(draft: Draft): CheckedDraft {
@@ -33,11 +33,15 @@ export function checkDraft(draft: Draft): CheckedDraft {
     .map(({ path }) => path)
     .filter((path) => path !== '' && hasField(shape, path) && (valueAt(draft.spec, path) ?? null) === null)
   const isText = (path: string): boolean => fieldAt(shape, path).type === 'string'
-  const setAll = (spec: Spec, paths: string[], value: string | null): Spec =>
-    paths.reduce((filled, path) => withAnswer(shape, filled, path, value) as Spec, spec)
+  const setAll = (spec: Spec, paths: string[], valueFor: (index: number) => string | null): Spec =>
+    paths.reduce((filled, path, index) => withAnswer(shape, filled, path, valueFor(index)) as Spec, spec)
 
-  const name = draft.name || BLANK
-  const { spec, problems } = checkNew(kind, draft.name, setAll(draft.spec, gaps.filter(isText), BLANK))
+  const name = draft.name || `${BLANK}>`
+  const { spec, problems } = checkNew(
+    kind,
+    draft.name,
+    setAll(draft.spec, gaps.filter(isText), (index) => `${BLANK} ${index + 1}>`),
+  )
   const otherGaps = gaps.filter((path) => !isText(path))
   const added = mergeProblems(draft.problems, withoutGuesses(kind, spec, problems, otherGaps))
     .slice(draft.problems.length)
@@ -48,10 +52,16 @@ export function checkDraft(draft: Draft): CheckedDraft {
       : undefined
   const orNull = (value: unknown): unknown => (typeof value === 'string' && value.includes(BLANK) ? null : value)
   return {
-    spec: maskSecrets(shape, prune(shape, setAll(spec, gaps, null))),
+    spec: maskSecrets(
+      shape,
+      prune(
+        shape,
+        setAll(spec, gaps, () => null),
+      ),
+    ),
     summary: preview?.summary ?? null,
     nodes: JSON.parse(JSON.stringify(preview?.nodes ?? [], (_key, value) => orNull(value))),
-    problems: added.map((problem) => placeProblem(draft, problem)),
+    problems: added.map((problem) => placeProblem(draft, askingForBlanks(problem, spec, draft.name))),
   }
 }
 
@@ -65,4 +75,11 @@ function withoutGuesses(kind: Kind, spec: Spec, problems: Problem[], gaps: strin
     const block = path.slice(0, Math.max(0, path.lastIndexOf('.')))
     return path === NAME_PATH || ownPaths.has(path) || !gaps.some((gap) => block === '' || isWithin(gap, block))
   })
+}
+
+/** Text such as `projects/<project>/x` is only taken for a blank when its field refuses it. Free text may hold `<b>`. */
+function askingForBlanks(problem: Problem, spec: Spec, name: string): Problem {
+  const value = problem.path === NAME_PATH ? name : valueAt(spec, problem.path)
+  const blank = problem.severity === 'error' && typeof value === 'string' && /<[\p{L}][\p{L}\d_ -]{0,80}>/u.test(value)
+  return blank ? questionAt(problem.path, 'This holds a <placeholder>. What should it be?') : problem
 }

@@ -3,6 +3,7 @@ import { isWithin, joinPath } from '@/lib/core/json'
 import { isPlaceholder, normalise } from '@/lib/core/normalise'
 import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { type BlockShape, shapeOf } from '@/lib/core/shape'
+import { mergeProblems } from '@/lib/core/validate'
 import { didYouMean } from '@/lib/core/words'
 import { hasField, withAnswer } from './answers'
 import { conform } from './conform'
@@ -52,7 +53,7 @@ export function finish(found: Found, answers: Answer[], used: Set<Answer>): Draf
     spec: dialect?.read?.(read) ?? read,
     delete: found.delete || undefined,
     ignoreChanges: found.ignoreChanges?.length ? found.ignoreChanges : undefined,
-    problems: [...own, ...open, ...problems, ...(dialect?.caution ? [dialect.caution] : [])].map(place),
+    problems: [...own, ...mergeProblems([...open, ...problems], dialect?.review?.(read) ?? [])].map(place),
   }
 }
 

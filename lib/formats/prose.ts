@@ -31,7 +31,7 @@ export function fencesIn({ path, text }: SourceFile, isWanted: (code: string) =>
 export function blocksInProse(text: string, opening: RegExp): string {
   const lines = text.split('\n')
   const first = lines.find((line) => !/^\s*(#|\/\/|$)/.test(line)) ?? ''
-  if (opening.test(first) || /^\s*(\/\*|\w+\s*[={])/.test(first)) return text
+  if (opening.test(first) || /^\s*(\/\*|\w+\s*(=|\{\s*$))/.test(first)) return text
   let depth = 0
   const kept = lines.map((line) => {
     if (depth <= 0 && !opening.test(line)) return ''

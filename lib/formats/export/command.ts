@@ -4,8 +4,11 @@ import { normalise } from '@/lib/core/normalise'
 import { shapeOf } from '@/lib/core/shape'
 import type { Exportable, Written } from './prepare'
 
-/** In single quotes a shell takes everything as it stands. */
-const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
+/** In single quotes a shell takes everything as it stands. A carriage return would not survive an editor. */
+function quote(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word
+  return `'${word.replace(/['\r]/g, (character) => (character === "'" ? `'\\''` : `'$'\\r''`))}'`
+}
 
 export function writeCommand({ kind, name, cloud }: Exportable, spec: Spec, mapping: CommandMapping): Written {
   const flags = mapping.write(spec)

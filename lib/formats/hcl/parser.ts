@@ -39,7 +39,7 @@ export async function withHclParser<T>(use: (parser: HclParser) => T): Promise<T
     }
     trees.push(tree)
     const nodes = childrenOf(tree.rootNode)
-    if (tree.rootNode.isError || nodes.some(({ type }) => type !== 'body')) throw syntaxError(tree.rootNode, walk)
+    if (tree.rootNode.hasError || nodes.some(({ type }) => type !== 'body')) throw syntaxError(tree.rootNode, walk)
     return bodyOf(nodes.flatMap(childrenOf), walk)
   }
 
@@ -59,13 +59,9 @@ export async function withHclParser<T>(use: (parser: HclParser) => T): Promise<T
   }
 }
 
-/** A fault in a block is left for whoever reads that block, unless it may have swallowed the blocks below. */
-const SWALLOWED_BLOCK = /\n\s*((resource|module|variable|output)\s+"|locals\s*\{)/
-
 function bodyOf(nodes: Node[], walk: Walk): Body {
   const body: Body = { attributes: new Map(), blocks: [] }
   for (const node of nodes) {
-    if (node.hasError && (node.type !== 'block' || SWALLOWED_BLOCK.test(node.text))) throw syntaxError(node, walk)
     if (node.type === 'block') {
       body.blocks.push(blockOf(node, walk))
       continue
@@ -89,7 +85,6 @@ function blockOf(node: Node, walk: Walk): Block {
     labels,
     at: placeOf(node, walk),
     body() {
-      if (node.hasError) throw syntaxError(node, walk)
       body ??= bodyOf(ofType(parts, 'body').flatMap(childrenOf), deeper(node, walk))
       return body
     },

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter'
 import { type Place, ReadError } from '../source'
 import type { Expression } from './syntax'
-import { childrenOf, deeper, nth, ofType, placeOf, type Walk } from './tree'
+import { childrenOf, deeper, nth, ofType, placeOf, unclosedString, type Walk } from './tree'
 
 type Convert = (node: Node, walk: Walk) => Expression
 
@@ -39,6 +39,8 @@ export function templateOf(node: Node, walk: Walk, convert: Convert): Expression
 
 function marksIn(node: Node, walk: Walk): Node[] {
   return node.children.flatMap((child) => {
+    // The grammar finds an interpolation in $$${x}, where Terraform sees an escape.
+    if (child.type === 'template_interpolation' && walk.file.text[child.startIndex - 1] === '$') return []
     if (child.type === 'template_interpolation' || /^template_(if|else|for)_/.test(child.type)) return [child]
     if (child.type === 'template_directive') return marksIn(nth(childrenOf(child), 0), deeper(child, walk))
     return []
@@ -48,7 +50,7 @@ function marksIn(node: Node, walk: Walk): Node[] {
 const unmark = (text: string): string => text.replace(/([$%])\1\{/g, '$1{')
 
 function quotedText(text: string, at: Place): string {
-  if (text.includes('\n')) throw new ReadError('This string has no closing quote on its line.', at)
+  if (text.includes('\n')) throw unclosedString(at)
   return unmark(text).replace(/\\(u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)/g, (_whole, code: string) => {
     const point = Number.parseInt(code.slice(1), 16)
     const character = point <= 0x10ffff ? String.fromCodePoint(point) : ESCAPES[code]

@@ -32,8 +32,13 @@ export function nth(nodes: Node[], index: number): Node {
 
 export const ofType = (nodes: Node[], type: string): Node[] => nodes.filter((node) => node.type === type)
 
+export const unclosedString = (at: Place): ReadError =>
+  new ReadError('This string has no closing quote on its line.', at)
+
 /** The first fault under a node. It never quotes the text, which may be a password. */
 export function syntaxError(root: Node, walk: Walk): ReadError {
+  const open = root.descendantsOfType('string_lit').find((string) => string.text.includes('\n'))
+  if (open) return unclosedString(placeOf(open, walk))
   let node = root
   for (let next: Node | undefined = root; next; next = next.children.find((child) => child.hasError)) node = next
   // The parser gathers what it had read before the fault into the error, so the fault is after the last sound part.

@@ -2,10 +2,10 @@ import { didYouMean, listWords } from '@/lib/core/words'
 import { kinds } from '@/lib/providers/specs'
 import type { Findings } from '../found'
 import { itemsAt, ReadError, type Source, type SourceFile, sourceAt, textAt } from '../source'
-import { parseYaml } from '../yaml/parse'
 import { readManaged } from './crossplane'
 import { KUBEVELA_GROUP, readApplication } from './kubevela'
 import { readResourceFile } from './nodeyard'
+import { parseManifest } from './parse'
 
 const MANAGED = kinds.flatMap((kind) => (kind.formats?.crossplane ? [{ kind, mapping: kind.formats.crossplane }] : []))
 const GROUPS = MANAGED.flatMap(({ mapping }) => mapping.groups)
@@ -39,19 +39,7 @@ export function readManifests(files: SourceFile[], findings: Findings): void {
 }
 
 function documentsOf(file: SourceFile): Source[] {
-  const { path, text } = file
-  const lineOf = (index: number): number => text.slice(0, index).split('\n').length
-  const template = text.search(/(^|:|-)[ \t]{0,200}\{\{/m)
-  if (template >= 0 && namesOurApi(text)) {
-    const message = 'This is a template. Render it first, with "helm template" or its own tool, and import the result.'
-    throw new ReadError(message, { file: path, line: lineOf(template) })
-  }
-  const emptySpec = text.search(/^spec:[ \t]*\n\w/m)
-  if (emptySpec >= 0 && !/^[ \t]+\w/m.test(text) && !/^spec:[ \t]*\n(kind|name|account|delete):/m.test(text)) {
-    const message = 'The lines have lost their indentation, which leaves "spec" empty. Indent them again.'
-    throw new ReadError(message, { file: path, line: lineOf(emptySpec) })
-  }
-  return parseYaml(file).flatMap((document) => {
+  return parseManifest(file).flatMap((document) => {
     if (document.type === 'list') return document.items
     return textAt(document, 'kind')?.endsWith('List') ? itemsAt(document, 'items') : [document]
   })

@@ -18,7 +18,10 @@ const COMMANDS = kinds.flatMap((kind) => {
     {
       kind,
       mapping,
-      pattern: new RegExp(`(?<![\\w"'-])${words.join('\\s(?:[^\\n;&|]|\\\\\\n){0,200}?(?<=\\s)')}(?![\\w-])`, 'g'),
+      pattern: new RegExp(
+        `(?<![\\w"'-]|(?:^|[^=])\`)${words.join('\\s(?:[^\\n;&|]|\\\\\\n){0,200}?(?<=\\s)')}(?![\\w-])`,
+        'g',
+      ),
     },
   ]
 })
@@ -89,6 +92,7 @@ interface Script {
 function readCommand(words: Word[], { kind, mapping }: { kind: Kind; mapping: CommandMapping }, script: Script): void {
   const at = script.placeAt(words[0]?.start ?? 0)
   if (words.length > LIMITS.words) throw new LimitError(`A command has more than ${LIMITS.words} words.`)
+  if (words.length <= mapping.words.length || words.some(({ text }) => text === '--help')) return
   const problems: PlacedProblem[] = []
   const places = new Map<string, Place>()
   const positional: Word[] = []
@@ -147,12 +151,10 @@ function readCommand(words: Word[], { kind, mapping }: { kind: Kind; mapping: Co
     label: mapping.words[0]?.[0] ?? '',
     name: name && convert(name.text, '$name', script.placeAt(name.start)),
     arguments: convert(spec, '', at),
-    dialect: COMMAND_DIALECT,
+    dialect: { review: mapping.review },
     problems,
   })
 }
-
-const COMMAND_DIALECT = {}
 
 function strayWord({ text }: Word, shell: Shell): Doubt {
   const doubt = shell.doubts[Number(BLANK.exec(text)?.[1])]

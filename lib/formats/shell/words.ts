@@ -17,6 +17,8 @@ const CONTINUATION = /(?:\\|(?<= )[`^])[ \t]*\n/y
 const LOOSE_FLAGS = /(?:#[^\n]*)?\n(?:[ \t]*(?:#[^\n]*)?\n){0,5}[ \t]*(?=--\w)/y
 const PLACEHOLDER = /<[^\s<>](?:[^<>\n]{0,198}[^\s<>])?>/y
 const VARIABLE = /\$(?:([A-Za-z_]\w*|[\d@*])|\{([A-Za-z_]\w*|\d+)([^}\n]{0,500})\})/y
+const ESCAPED_TEXT = /\$'((?:[^'\\]|\\[nrt'"\\]){0,10000})'/y
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 const END = /\d?[<>]|[\n;&|)]/y
 
 /**
@@ -50,6 +52,8 @@ export function splitCommand(text: string, from: number, shell: Shell, at: Place
 
   /** One character, escape or substitution. */
   function piece(isQuoted: boolean): string {
+    const escaped = isQuoted ? undefined : take(ESCAPED_TEXT)?.[1]
+    if (escaped !== undefined) return escaped.replace(/\\(.)/g, (_, code: string) => ESCAPES[code] ?? code)
     const variable = take(VARIABLE)
     if (variable) {
       const [, bare, braced, operation] = variable

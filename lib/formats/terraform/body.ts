@@ -1,7 +1,7 @@
 import { sourceFrom } from '../hcl/convert'
 import { evaluate, type Scope } from '../hcl/evaluate'
-import { type Attribute, type Block, type Body, namesIn } from '../hcl/syntax'
-import { EvaluationError, fail, Unknown } from '../hcl/value'
+import { type Attribute, type Block, type Body, type Expression, namesIn } from '../hcl/syntax'
+import { asString, EvaluationError, fail, Unknown } from '../hcl/value'
 import { objectOf, type Place, ReadError, type Source, type SourceObject } from '../source'
 import { iterationsOf } from './repeat'
 
@@ -19,6 +19,15 @@ export function orFault<T>(at: Place, work: () => T): T | Extract<Source, { type
 const STEPS_PER_ARGUMENT = 5
 
 function readAttribute({ value, at }: Attribute, scope: Scope): Source {
+  // A list or map that is written out is read part by part, so that each has its own line.
+  const part = (inner: Expression, place = inner.at): Source => readAttribute({ value: inner, at: place }, scope)
+  if (value.type === 'tuple') return { type: 'list', items: value.items.map((item) => part(item)), at }
+  if (value.type === 'object' && value.entries.every(([key]) => key.type === 'literal')) {
+    return objectOf(
+      value.entries.map(([key, item]) => [asString(evaluate(key, scope)), part(item, key.at)]),
+      at,
+    )
+  }
   return orFault(at, () => {
     const result = evaluate(value, scope)
     scope.budget.spend(scope.budget.sizeOf(result) * STEPS_PER_ARGUMENT)

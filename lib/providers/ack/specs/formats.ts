@@ -21,6 +21,11 @@ export const poolFormats: KindFormats = {
   },
 }
 
+const NO_WORKERS = warningAt(
+  'k8s_worker_number',
+  "Terraform's cluster has no workers of its own. A new one here gets some, unless this is 0.",
+)
+
 export const clusterFormats: KindFormats = {
   kubevela: {
     type: 'alibaba-ack',
@@ -53,10 +58,7 @@ export const clusterFormats: KindFormats = {
       ...['install_cloud_monitor', 'password', 'key_name', 'master_instance_types', 'enable_ssh'],
       ...['vpc_id', 'vpc_name', 'vpc_cidr', 'vswitch_cidrs', 'vswitch_name_prefix', 'zone_id'],
     ],
-    caution: warningAt(
-      'k8s_worker_number',
-      "Terraform's cluster has no workers of its own. A new one here gets some, unless this is 0.",
-    ),
+    review: (spec) => (spec.k8s_worker_number === undefined ? [NO_WORKERS] : []),
     importId: ({ id }) => id,
   },
 }

@@ -1,5 +1,6 @@
 import type { CloudIdentity, CrossplaneLink, Dialect, KindFormats } from '@/lib/core/formats'
 import { isObject, type Json, type Spec, valueAt, withoutPaths, withValueAt } from '@/lib/core/json'
+import { questionAt } from '@/lib/core/problem'
 
 const BESIDE = ['deletionPolicy', 'writeConnectionSecretToRef', 'publishConnectionDetailsTo']
 const REFERENCES = ['cluster', 'nodeConfig.serviceAccount'].flatMap((path) => [`${path}Ref`, `${path}Selector`])
@@ -81,6 +82,10 @@ export const clusterFormats: KindFormats = {
     ...terraform,
     type: 'google_container_cluster',
     unreadable: ['initial_node_count', 'node_config'],
+    // Zero is Terraform's word for unset.
+    read: (spec) => withoutPaths(spec, spec.initialNodeCount === 0 ? ['initialNodeCount'] : []),
+    review: ({ location }) =>
+      location ? [] : [questionAt('location', "No location is set, so Terraform uses its provider's. Which is that?")],
     fromState(spec) {
       const ranges = {
         clusterSecondaryRangeName: 'clusterIpv4CidrBlock',

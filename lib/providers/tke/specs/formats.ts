@@ -1,5 +1,6 @@
 import type { KindFormats } from '@/lib/core/formats'
 import { isObject, type Json, type Spec, valueAt, withoutPaths, withValueAt } from '@/lib/core/json'
+import { warningAt } from '@/lib/core/problem'
 
 const source = 'tencentcloudstack/tencentcloud'
 const DATA_DISKS = 'auto_scaling_config.data_disk'
@@ -45,6 +46,10 @@ export const instanceFormats: KindFormats = {
     source,
     names: ['instance_name'],
     labelIsName: true,
+    review: (spec) =>
+      spec.vpc_id
+        ? []
+        : [warningAt('vpc_id', "Is documented as required, but is not set. The cluster's own VPC is used.")],
     write(spec) {
       const flags = respell(spec, ['require_wan_ip', 'is_vpc_gateway', 'unschedulable'], Number)
       return respell(flags, ['cvm_type', 'bandwidth_type'], (value) => OLD_SPELLINGS[String(value)] ?? value)

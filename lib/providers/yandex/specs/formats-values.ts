@@ -32,7 +32,8 @@ export const size: Codec = {
 
 export const list: Codec = {
   read: (text, present) => [...(Array.isArray(present) ? present : []), ...text.split(',').filter(Boolean)],
-  write: (value) => (Array.isArray(value) && value.every(isListable) ? value.join(',') : undefined),
+  write: (value) =>
+    Array.isArray(value) && value.every((item) => item && isListable(item)) ? value.join(',') : undefined,
 }
 
 const pairOf = (item: string): [string, string] | undefined => {

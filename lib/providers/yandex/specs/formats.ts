@@ -1,23 +1,33 @@
 import type { CloudIdentity, KindFormats } from '@/lib/core/formats'
 import { type Spec, valueAt, withoutPaths, withValueAt } from '@/lib/core/json'
+import { type Problem, questionAt } from '@/lib/core/problem'
 import { nodeGroupCommand } from './formats-command'
 
+const LOCATIONS = 'allocation_policy.location'
 const CILIUM = 'network_implementation.cilium'
 
 const terraform = { source: 'yandex-cloud/yandex', names: ['name'], importId: ({ id }: CloudIdentity) => id }
 
 /** A state repeats the interface's settings under their deprecated names. */
 function groupFromState(spec: Spec): Spec {
-  const locations = [valueAt(spec, 'allocation_policy.location') ?? []].flat()
+  const locations = [valueAt(spec, LOCATIONS) ?? []].flat()
   const tidied = withoutPaths(spec, valueAt(spec, 'maintenance_policy.auto_upgrade') ? ['version'] : [])
   if (!valueAt(spec, 'instance_template.network_interface')) return tidied
   const zones = locations.map((location) => ({ zone: valueAt(location, 'zone') }))
-  return withValueAt(withoutPaths(tidied, ['instance_template.nat']), 'allocation_policy.location', zones)
+  return withValueAt(withoutPaths(tidied, ['instance_template.nat']), LOCATIONS, zones)
+}
+
+/** Both tools let the zones go unsaid, and Yandex then chooses. */
+function askForZones(spec: Spec): Problem[] {
+  const locations = [valueAt(spec, LOCATIONS) ?? {}].flat()
+  return locations.flatMap((location, index) =>
+    valueAt(location, 'zone') ? [] : [questionAt(`${LOCATIONS}.${index}.zone`, 'No zone is named. Which one is it?')],
+  )
 }
 
 export const nodeGroupFormats: KindFormats = {
-  terraform: { ...terraform, type: 'yandex_kubernetes_node_group', fromState: groupFromState },
-  yc: nodeGroupCommand,
+  terraform: { ...terraform, type: 'yandex_kubernetes_node_group', fromState: groupFromState, review: askForZones },
+  yc: { ...nodeGroupCommand, review: askForZones },
 }
 
 export const clusterFormats: KindFormats = {
