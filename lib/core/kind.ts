@@ -125,6 +125,8 @@ export interface Kind<S = Spec> {
   /** May get a half-filled spec, as the form is typed in. */
   ranges?(spec: S, choices: LoadedChoices): PlannedRange[]
   secretTargets?(spec: S): SecretTarget[]
+  /** What the Ansible inventory says of a node beyond its addresses. `name` replaces the node's own. */
+  ansibleHost?(spec: S, facts: JsonObject): { name?: string; variables: Record<string, string> }
   /** How other tools write it, for import and export. */
   formats?: KindFormats
 }
@@ -143,4 +145,6 @@ export interface Provider {
   /** The account fields that say where credentials are sent. Changing one needs the secrets typed again. */
   addressPaths: string[]
   kinds: Kind[]
+  /** Set where an account keeps base images that people upload. `store` is the word for a place that holds them. */
+  images?: { store: string; help: string }
 }

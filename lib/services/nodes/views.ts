@@ -51,3 +51,9 @@ export const nodeQuery = z.object({
   direction,
 })
 export type NodeQuery = z.input<typeof nodeQuery>
+
+export const inventoryQuery = z.object({
+  account: z.string().optional().describe('A name'),
+  resource: z.uuid().optional().describe('The id of a pool or cluster'),
+})
+export type InventoryQuery = z.input<typeof inventoryQuery>

@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { listLeftovers } from '@/lib/services/leftovers/list'
 import { leftoverQuery, leftoverView } from '@/lib/services/leftovers/views'
+import { exportInventory } from '@/lib/services/nodes/ansible'
 import { getNode } from '@/lib/services/nodes/get'
 import { listNodes } from '@/lib/services/nodes/list'
-import { nodeDetail, nodeQuery, nodeView } from '@/lib/services/nodes/views'
+import { inventoryQuery, nodeDetail, nodeQuery, nodeView } from '@/lib/services/nodes/views'
 import { getOverview } from '@/lib/services/overview/get'
 import { overviewView } from '@/lib/services/overview/views'
 import { adoptResource } from '@/lib/services/resources/adopt'
@@ -97,5 +98,14 @@ export const inventoryRoutes = [
     query: leftoverQuery,
     answers: pageOf(leftoverView),
     handle: ({ caller, query }) => listLeftovers(caller, query),
+  }),
+  route({
+    method: 'GET',
+    path: '/ansible-inventory',
+    summary: 'Download the nodes as an Ansible inventory',
+    query: inventoryQuery,
+    answers: 'application/yaml',
+    handle: async ({ caller, query }) =>
+      download(await exportInventory(caller, query), 'inventory.yaml', 'application/yaml'),
   }),
 ]

@@ -4,6 +4,7 @@ import { stableJson } from '@/lib/core/json'
 import { defineKind, type Preview } from '@/lib/core/kind'
 import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
+import { ansibleHost, ansibleProblems } from './ansible'
 import { describeSize, sizeOf } from './flavors'
 import { instancesFormats } from './formats'
 import { machineNames, networksOf } from './names'
@@ -26,7 +27,7 @@ function review({ name, spec }: Named): Problem[] {
     problems.push(warningAt('authorized_key', 'Nobody can log in to these VMs. Give an SSH public key or a password.'))
   }
   if (spec.name_fqdn && !spec.domain) problems.push(warningAt('name_fqdn', 'Has no effect without a DNS domain.'))
-  return problems
+  return [...problems, ...ansibleProblems(spec)]
 }
 
 function preview({ name, spec }: Named): Preview {
@@ -93,4 +94,5 @@ export const instances = defineKind<InstancesSpec>({
   review,
   preview,
   effectOf,
+  ansibleHost,
 })
