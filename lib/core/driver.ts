@@ -1,4 +1,5 @@
 import type { Change } from './diff'
+import type { ImageLibrary, ImageRef, ImageUpload } from './images'
 import type { JsonObject, Spec } from './json'
 import type { Choice } from './kind'
 import type { Patch } from './normalise'
@@ -40,6 +41,12 @@ export interface Connection {
   connectionDetails?(ref: ResourceRef): Promise<{ data: Record<string, string>; sensitive: boolean }>
   /** How to reach a cluster's Kubernetes API. `null` when the provider offers no way. */
   kubernetesAccess?(cluster: ResourceRef): Promise<KubernetesAccess | null>
+  /** For a provider that declares `images`. */
+  listImages?(): Promise<ImageLibrary>
+  /** Never overwrites. What is refused or breaks off leaves nothing that could be taken for an image. */
+  uploadImage?(upload: ImageUpload): Promise<void>
+  /** Refuses an image that is in use. */
+  deleteImage?(image: ImageRef): Promise<void>
   /** Calls `cue` when the account may have changed, until the connection is closed. */
   watch?(cue: () => void): void
   close(): Promise<void>

@@ -20,3 +20,7 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const isNear = distance(loosely(word), nearest) <= Math.ceil(word.length / 4)
   return isNear ? ` Did you mean "${known[candidates.indexOf(nearest)]}"?` : ''
 }
+
+export function describeBytes(bytes: number): string {
+  return bytes < 2 ** 30 ? `${Math.ceil(bytes / 2 ** 20)} MiB` : `${Number((bytes / 2 ** 30).toFixed(1))} GiB`
+}

@@ -18,7 +18,15 @@ describe.runIf(process.env.NODEYARD_TEST_FULL_GUEST)('a full Debian guest', () =
     const key = await makeSshKey(path.join(host.dir, 'login-key'))
     const password = 'correct: "horse" $battery'
     const authorized_key = `${key.publicKey} "a": [b] #c $(d) <é>`
-    const given = { image: 'debian.qcow2', vcpu: 1, memory: 512, domain: 'example.test', user: 'ops', authorized_key, password }
+    const given = {
+      image: 'debian.qcow2',
+      vcpu: 1,
+      memory: 512,
+      domain: 'example.test',
+      user: 'ops',
+      authorized_key,
+      password,
+    }
     const resolved = await connection.resolve?.({ ref: refOf('real'), spec: given, before: null })
     await apply('real', { ...resolved?.spec, volumes: [{ name: 'data', size_gb: 1 }], wait_for_lease: true })
 
@@ -26,14 +34,26 @@ describe.runIf(process.env.NODEYARD_TEST_FULL_GUEST)('a full Debian guest', () =
     const askPass = path.join(host.dir, 'askpass')
     await writeFile(askPass, `#!/bin/sh\necho '${password}'\n`, { mode: 0o700 })
     async function ssh(method: string, command: string) {
-      const options = [`PreferredAuthentications=${method}`, 'StrictHostKeyChecking=accept-new', `UserKnownHostsFile=${host.dir}/known`]
-      const args = ['-F', '/dev/null', '-i', key.file, ...options.flatMap((option) => ['-o', option]), `ops@${address}`, command]
+      const options = [
+        `PreferredAuthentications=${method}`,
+        'StrictHostKeyChecking=accept-new',
+        `UserKnownHostsFile=${host.dir}/known`,
+      ]
+      const args = [
+        '-F',
+        '/dev/null',
+        '-i',
+        key.file,
+        ...options.flatMap((option) => ['-o', option]),
+        `ops@${address}`,
+        command,
+      ]
       const env = { PATH: process.env.PATH, SSH_ASKPASS: askPass, SSH_ASKPASS_REQUIRE: 'force' }
       return (await run('nsenter', [...host.enter, 'ssh', ...args], { env })).stdout.trim()
     }
     await eventually(() => ssh('publickey', 'echo up'), 10 * MINUTE)
 
-    expect(await ssh('publickey', 'sudo cloud-init status --wait')).toContain('status: done')
+    expect(await ssh('publickey', 'sudo cloud-init status --wait --long || true')).toContain('status: done')
     expect(await ssh('publickey', 'hostname; hostname -f; sudo whoami; cat .ssh/authorized_keys')).toBe(
       ['real-1', 'real-1.example.test', 'root', authorized_key].join('\n'),
     )

@@ -196,9 +196,10 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
   test('a guest without a lease shows its first real address, and one that never answers is kept', async () => {
     const { plan, read, connection } = directDriver()
     const create = await plan('quiet', { ...TINY, networks: ['no-dhcp'], wait_for_lease: true })
-    const [building, starting, waiting] = create.contexts
+    const [defining, building, starting, waiting] = create.contexts
     const wait = connection.steps['wait-for-address']
-    await connection.steps.create.start(building)
+    await connection.steps.define.start(defining)
+    await connection.steps.configure.start(building)
     await connection.steps.start.start(starting)
     const unknown = [{ privateIps: [], publicIps: [], reason: 'Running, address unknown.' }]
     expect((await read('quiet')).nodes).toMatchObject(unknown)

@@ -1,11 +1,14 @@
 import type { Connection, Driver } from '@/lib/core/driver'
 import { count } from '@/lib/core/words'
 import { catalog } from './catalog'
+import { followUps } from './follow-ups'
 import { readHypervisor } from './host/capacity'
 import { readStorage } from './host/storage'
 import { surveyHost } from './host/survey'
+import { deleteImage, listImages } from './images/library'
+import { uploadImage } from './images/upload'
 import { findGroup, groupsOf } from './model/groups'
-import { hostFacts, observeGroup } from './model/observe'
+import { ADDRESS_UNKNOWN, hostFacts, observeGroup } from './model/observe'
 import { hashPassword } from './password'
 import { plan } from './plan'
 import type { HostSettings } from './specs/account'
@@ -33,11 +36,14 @@ export const driver: Driver = {
     const settings = given as HostSettings
     const virsh = createVirsh(settings, context)
     const closing = new AbortController()
+    const cues = followUps(closing.signal)
     return {
       test: () => describeHost(virsh),
       async list() {
         const host = await surveyHost(virsh, { addresses: true })
-        return { resources: groupsOf(host).map((group) => observeGroup(host, group)), gaps: [], facts: hostFacts(host) }
+        const resources = groupsOf(host).map((group) => observeGroup(host, group))
+        if (resources.some(({ nodes }) => nodes?.some(({ reason }) => reason === ADDRESS_UNKNOWN))) cues.lookAgain()
+        return { resources, gaps: [], facts: hostFacts(host) }
       },
       async read(ref) {
         const host = await surveyHost(virsh, { addresses: true })
@@ -55,7 +61,10 @@ export const driver: Driver = {
           .filter((part) => storage.volumes.has(part.cloudId) || isOutOfSight(storage, part))
           .map(({ cloudId }) => cloudId)
       },
-      watch: (cue) => void watchEvents(settings, cue, closing.signal),
+      listImages: () => listImages(virsh),
+      uploadImage: (upload) => uploadImage(virsh, upload),
+      deleteImage: (image) => deleteImage(virsh, image),
+      watch: (cue) => void watchEvents(settings, cues.follow(cue), closing.signal),
       close: async () => closing.abort(),
     }
   },

@@ -10,7 +10,7 @@ const SHA512_SALT = /^\$6\$[./0-9A-Za-z]{1,16}$/
 /** Swaps a password for its hash, before anything is stored. */
 export async function hashPassword(virsh: Virsh, { ref, spec: given, before }: ResolveRequest): Promise<Resolution> {
   const { password, ...spec } = given
-  if (typeof password !== 'string' || isStoredSecret(password)) return { spec }
+  if (typeof password !== 'string') return { spec }
   if (typeof spec.password_hash === 'string' && !isStoredSecret(spec.password_hash)) {
     return { spec, problems: [errorAt('password', 'Give either password or password_hash, not both.')] }
   }

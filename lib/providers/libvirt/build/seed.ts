@@ -6,7 +6,7 @@ import { isoImage } from './iso'
 /** cloud-init's NoCloud volume. Its files are JSON, which is also YAML, so that every value stays text. */
 export function seedImage(
   { group, index, spec, uuid, build }: MachineRecord,
-  macs: string[],
+  nics: { mac: string }[],
   passwordHash?: string,
 ): Buffer {
   const { host, fqdn } = machineNames(group, spec, index)
@@ -23,13 +23,15 @@ export function seedImage(
     hostname: host,
     fqdn: fqdn ?? undefined,
     manage_etc_hosts: true,
+    // cloud-init would otherwise insist on en_US, and fail on an image that lacks it.
+    locale: false,
     ssh_pwauth: Boolean(passwordHash),
     users: [user],
   }
   // Asking by MAC gives a rebuilt VM the address that it had.
-  const ethernets = macs.map((macaddress, position) => [
+  const ethernets = nics.map(({ mac }, position) => [
     `eth${position}`,
-    { match: { macaddress }, 'set-name': `eth${position}`, dhcp4: true, 'dhcp-identifier': 'mac' },
+    { match: { macaddress: mac }, 'set-name': `eth${position}`, dhcp4: true, 'dhcp-identifier': 'mac' },
   ])
   return isoImage('cidata', {
     'meta-data': JSON.stringify({ 'instance-id': `${uuid}-${build}`, 'local-hostname': host }),

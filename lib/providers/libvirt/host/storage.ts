@@ -119,7 +119,3 @@ export function createVolume(
 export async function deleteVolume(virsh: Virsh, { pool, name }: Pick<Volume, 'pool' | 'name'>): Promise<void> {
   await orNull(virsh.write('vol-delete', '--pool', pool, '--vol', name))
 }
-
-export function describeBytes(bytes: number): string {
-  return bytes < GIB ? `${Math.ceil(bytes / 2 ** 20)} MiB` : `${Number((bytes / GIB).toFixed(1))} GiB`
-}

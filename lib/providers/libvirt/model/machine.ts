@@ -20,6 +20,7 @@ export interface Machine {
   domain: Domain
   record: MachineRecord
   disks: MachineDisk[]
+  root: Volume | undefined
   /** What the record says, corrected by what the domain really has. */
   spec: MachineSpec
 }
@@ -44,14 +45,16 @@ export function machineOf(host: Host, domain: Domain): Machine {
       volume: host.volumes.get(file),
     }
   })
-  return { domain, record, disks, spec: actualSpec(host, domain, record, disks) }
+  const root = rootOf(host, record, disks)
+  // What a build has yet to add is not drift.
+  const spec = record.unfinishedSince ? record.spec : actualSpec(domain, record, disks, root)
+  return { domain, record, disks, root, spec }
 }
 
 export const wholeGibibytes = (volume: Volume): number => Math.floor(volume.capacity / GIB)
 
-function actualSpec(host: Host, domain: Domain, record: MachineRecord, disks: MachineDisk[]): MachineSpec {
+function actualSpec(domain: Domain, record: MachineRecord, disks: MachineDisk[], root?: Volume): MachineSpec {
   const { spec } = record
-  const root = rootOf(host, record, disks)
   // A size that equals the flavor's stays unset, unless it was given.
   const sized = (key: keyof Size, actual: number | undefined): number | undefined =>
     actual === undefined || actual === sizeOf(spec)[key] ? spec[key] : actual
@@ -65,12 +68,8 @@ function actualSpec(host: Host, domain: Domain, record: MachineRecord, disks: Ma
     const position = ({ name }: DiskEntry): number => recorded.findIndex((known) => known.name === name)
     return found.length > 0 ? found.sort((a, b) => position(a) - position(b)) : undefined
   }
-  const isLost =
-    !root && (disks.length === 0 || host.pools.some(({ name, active }) => name === spec.instance_pool && active))
   return {
     ...spec,
-    // A VM without its root disk has no image, so applying the image again rebuilds it.
-    image: isLost ? undefined : spec.image,
     vcpu: sized('vcpu', domain.vcpu),
     memory: sized('memory', domain.memory),
     disk_gb: sized('disk_gb', root && wholeGibibytes(root)),

@@ -1,21 +1,29 @@
 import type { JsonObject } from '@/lib/core/json'
 import type { Health, ObservedNode, ObservedResource, Phase } from '@/lib/core/observation'
+import { describeBytes } from '@/lib/core/words'
 import { isPublic } from '../host/addresses'
-import { describeBytes } from '../host/storage'
 import type { Host } from '../host/survey'
 import { describeMemory, describeSize } from '../specs/flavors'
 import { KIND } from '../specs/instances'
 import { type Group, groupSpec } from './groups'
-import type { Machine } from './machine'
+import { isForeign, type Machine } from './machine'
 import { namesOf, outputsOf } from './outputs'
 
 export const ADDRESS_DEADLINE_MS = 5 * 60_000
-const ADDRESS_UNKNOWN = 'Running, address unknown.'
+const BUILD_MS = 60_000
+export const ADDRESS_UNKNOWN = 'Running, address unknown.'
 const SOURCE_LABELS = { lease: 'DHCP lease', agent: 'guest agent', arp: 'ARP table' }
 const PAUSED_BY_FAULT = ['I/O error', 'crashed', 'watchdog']
 
 function healthOf(host: Host, machine: Machine): { health: Health; reason: string | null } {
   const { state, stateReason, uuid, nics } = machine.domain
+  const { unfinishedSince } = machine.record
+  if (unfinishedSince && Date.now() - unfinishedSince < BUILD_MS) return { health: 'pending', reason: 'Being built.' }
+  if (unfinishedSince)
+    return { health: 'unhealthy', reason: 'Its build broke off. Retry that operation, or rebuild the VM.' }
+  if (!machine.root && !isForeign(machine)) {
+    return { health: 'unhealthy', reason: 'Its root disk is missing, or its storage pool is not started.' }
+  }
   switch (state) {
     case 'running':
     case 'idle': {

@@ -22,6 +22,8 @@ const recordSchema = z.object({
   build: z.string().regex(/^[0-9a-f]{8}$/),
   /** Epoch milliseconds. `null` for a domain that someone else built. */
   builtAt: z.number().nullable(),
+  /** Set while a build is under way, and after one that broke off. */
+  unfinishedSince: z.number().optional(),
   /** What precedes the digest in the user's password hash: its scheme and salt. */
   passwordSalt: z.string().optional(),
   spec: z.custom<MachineSpec>((spec) => typeof spec === 'object' && spec !== null),

@@ -47,8 +47,19 @@ export function planAddition(
     checkIdentity(draft, group, index, spec)
     for (const disk of wantedDisks(draft.host, { group, index, spec, build: FUTURE_BUILD, builtAt: 0 }))
       checkDisk(draft, disk, spec)
-    const input = { group, index, spec, incarnation, hypervisor, passwordHash: after.password_hash }
-    draft.steps.push(plannedStep('create', `Create ${name}`, input), starting({ name }))
+    draft.steps.push(
+      plannedStep('define', `Define ${name}`, { group, index, spec, incarnation, hypervisor }),
+      plannedStep('configure', `Make the disks of ${name}`, {
+        name,
+        spec,
+        aspects: ['build'],
+        autostart: true,
+        destroy: [],
+        keep: [],
+        passwordHash: after.password_hash,
+      }),
+      starting({ name }),
+    )
     draft.demand.vcpu += size.vcpu
     draft.demand.memory += size.memory
   }

@@ -1,4 +1,4 @@
-import { describeBytes } from '../host/storage'
+import { describeBytes } from '@/lib/core/words'
 import { promisedCpus } from '../model/observe'
 import type { MachineSpec } from '../model/record'
 import { describeMemory, sizeOf } from '../specs/flavors'

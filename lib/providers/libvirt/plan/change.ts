@@ -26,7 +26,13 @@ const diskNamesOf = ({ disks = [], volumes = [] }: MachineSpec): string[][] =>
   [disks, volumes].map((list) => list.map(({ name }) => name).sort())
 
 /** Gives one VM the changed fields. In the others it keeps its own values, even where its siblings differ. */
-export function planChange(draft: Draft, machine: Machine, after: InstancesSpec, changed: string[]): void {
+export function planChange(
+  draft: Draft,
+  machine: Machine,
+  after: InstancesSpec,
+  changed: string[],
+  mustRebuild = changed.includes('password_hash'),
+): void {
   const { domain, record } = machine
   const spec = machineSpecOf({
     ...machine.spec,
@@ -34,7 +40,7 @@ export function planChange(draft: Draft, machine: Machine, after: InstancesSpec,
   })
   const differs = (view: (spec: MachineSpec) => unknown): boolean =>
     stableJson(view(machine.spec)) !== stableJson(view(spec))
-  const rebuilds = changed.includes('password_hash') || differs((some) => birthOf(machine, some))
+  const rebuilds = mustRebuild || differs((some) => birthOf(machine, some))
   const aspects = (
     [
       rebuilds && 'build',
@@ -50,6 +56,8 @@ export function planChange(draft: Draft, machine: Machine, after: InstancesSpec,
   if (aspects.length === 0 && isRecorded) return
 
   checkPersistent(draft, domain)
+  if (record.unfinishedSince && !rebuilds)
+    draft.refuse('', `The build of ${domain.name} has not finished. Retry it, or rebuild the VM.`)
   const resizes = aspects.includes('vcpu') || aspects.includes('memory')
   const stops = domain.active && (rebuilds || resizes || differs(diskNamesOf))
   const target = {
@@ -77,7 +85,8 @@ export function planChange(draft: Draft, machine: Machine, after: InstancesSpec,
     passwordHash: rebuilds ? after.password_hash : undefined,
   }
   draft.steps.push(plannedStep('configure', `${rebuilds ? 'Rebuild' : 'Change'} ${domain.name}`, input))
-  if (stops) draft.steps.push(starting(target), ...(after.wait_for_lease ? [waiting(target)] : []))
+  if (stops || record.unfinishedSince)
+    draft.steps.push(starting(target), ...(after.wait_for_lease ? [waiting(target)] : []))
 }
 
 function planRebuild(draft: Draft, machine: Machine, spec: MachineSpec): void {
@@ -87,8 +96,8 @@ function planRebuild(draft: Draft, machine: Machine, spec: MachineSpec): void {
     `Rebuilds %s from ${spec.image}, one VM at a time. UUIDs and persistent volumes stay.`,
     domain.name,
   )
-  if (!domain.active) draft.say('info', 'Leaves %s shut off.', domain.name)
-  if (disks.some(({ role, target }) => role === 'foreign' && target === 'vda')) {
+  if (!domain.active && !record.unfinishedSince) draft.say('info', 'Leaves %s shut off.', domain.name)
+  if (isForeign(machine) || disks.some(({ role, target }) => role === 'foreign' && target === 'vda')) {
     draft.refuse(
       '',
       `${domain.name} boots from a snapshot or a disk that Nodeyard did not make, so it cannot be rebuilt.`,

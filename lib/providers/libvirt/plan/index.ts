@@ -1,3 +1,4 @@
+import { touches } from '@/lib/core/diff'
 import { type DriverPlan, destroyConfirmation, type PlanRequest, refusedPlan } from '@/lib/core/driver'
 import { errorAt } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
@@ -45,18 +46,34 @@ export async function plan(virsh: Virsh, request: PlanRequest): Promise<DriverPl
   } else if (!group) {
     return refusedPlan(errorAt('', `${request.name} no longer exists on the host.`))
   } else if (request.action === 'verb') {
-    for (const id of request.nodeIds) {
-      const domain = group.find((machine) => machine.domain.uuid === id)?.domain
-      if (domain) planPower(draft, request.verb, domain, request.before.wait_for_lease === true)
-      else draft.refuse('', `${request.name} has no VM with the id ${id}.`)
-    }
+    planVerb(draft, group, request)
   } else {
     nodesAfter = planUpdate(draft, group, request, hypervisor)
   }
 
   checkCapacity(draft)
-  if ('after' in request && buildsAny(draft)) await checkImageHeader(virsh, draft, request.after as InstancesSpec)
+  if (buildsAny(draft)) {
+    const spec: InstancesSpec = 'after' in request ? request.after : 'before' in request ? request.before : {}
+    await checkImageHeader(virsh, draft, spec)
+    const isCleared = request.action === 'update' && touches(request.changes, 'password_hash')
+    if (group?.[0].record.passwordSalt && !spec.password_hash && !isCleared) {
+      draft.say('warning', 'Nodeyard does not hold the password of these VMs, so those that it builds now get none.')
+    }
+  }
   return draft.finish(nodesAfter)
+}
+
+function planVerb(
+  draft: Draft,
+  group: Group,
+  { name, verb, nodeIds, before }: Extract<PlanRequest, { action: 'verb' }>,
+): void {
+  for (const id of nodeIds) {
+    const machine = group.find(({ domain }) => domain.uuid === id)
+    if (!machine) draft.refuse('', `${name} has no VM with the id ${id}.`)
+    else if (verb === 'rebuild') planChange(draft, machine, before, [], true)
+    else planPower(draft, verb, machine.domain, before.wait_for_lease === true)
+  }
 }
 
 function planUpdate(
@@ -82,9 +99,6 @@ function planUpdate(
   )
   planAddition(draft, after, { group: record.group, indexes, incarnation: record.incarnation, hypervisor })
 
-  if (buildsAny(draft) && record.passwordSalt && !after.password_hash && !changed.includes('password_hash')) {
-    draft.say('warning', 'Nodeyard does not hold the password of these VMs, so those that it builds now get none.')
-  }
   if (draft.destroyed.length > 0 || total < group.length) {
     draft.confirmations.push(
       destroyConfirmation(name, `Destroy ${count(draft.destroyed.length, 'disk')} of ${name}, with the data.`),
@@ -100,8 +114,7 @@ function freeIndexes(taken: number[], wanted: number): number[] {
   return free
 }
 
-const buildsAny = ({ steps }: Draft): boolean =>
-  steps.some(({ type, input }) => type === 'create' || [input.aspects].flat().includes('build'))
+const buildsAny = ({ steps }: Draft): boolean => steps.some(({ input }) => [input.aspects].flat().includes('build'))
 
 /** libvirt does not report a qcow2 data file, so the header itself is read. */
 async function checkImageHeader(

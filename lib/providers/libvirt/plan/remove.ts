@@ -1,4 +1,5 @@
-import { describeBytes, type Volume } from '../host/storage'
+import { describeBytes } from '@/lib/core/words'
+import type { Volume } from '../host/storage'
 import { usersOf } from '../host/survey'
 import { type DiskIdentity, identify, isEphemeral, partOf } from '../model/disks'
 import type { Machine } from '../model/machine'

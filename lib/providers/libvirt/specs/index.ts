@@ -8,4 +8,8 @@ export const provider: Provider = {
   account,
   addressPaths: ['transport', 'host', 'port', 'user', 'host_key', 'ca_certificate'],
   kinds: [instances],
+  images: {
+    store: 'Storage pool',
+    help: 'A qcow2 or raw disk image with cloud-init, such as the cloud image of Debian or Ubuntu.',
+  },
 }

@@ -40,6 +40,7 @@ export const loginFields = {
     z
       .string()
       .max(16_384)
+      .regex(/^(?:[\t\n]|[^\p{Cc}\u2028\u2029\ufffe\uffff])*$/u, 'Holds a control character.')
       .refine((keys) => !keys.includes('PRIVATE KEY'), {
         error: 'This is a private key. Give the public one, from the file that ends in .pub.',
         abort: true,

@@ -190,6 +190,12 @@ export const instancesSchema = fields.superRefine((spec, context) => {
       seen.add(name)
     }
   }
+  const macs = (spec.networks ?? []).map(({ mac }) => Number.parseInt(mac?.replaceAll(':', '') ?? '', 16))
+  for (const [position, mac] of macs.entries()) {
+    if (macs.slice(0, position).some((other) => Math.abs(other - mac) < (spec.number ?? 1))) {
+      refuse(context, `networks.${position}.mac`, 'Counting up from here, two interfaces would get the same address.')
+    }
+  }
   if (seen.size > MOST_EXTRA_DISKS) {
     refuse(
       context,

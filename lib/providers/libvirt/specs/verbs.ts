@@ -32,4 +32,12 @@ export const verbs: Verb[] = [
     help: 'Cuts the power. Whatever the guest has not written to disk is lost.',
     unavailable: ({ state }) => (state === 'shut off' ? 'The VM is already shut off.' : undefined),
   },
+  {
+    id: 'rebuild',
+    label: 'Rebuild',
+    help: 'Destroys the root and ephemeral disks, and builds the VM from its image again. Persistent volumes stay.',
+    target: 'node',
+    role: 'editor',
+    destructive: true,
+  },
 ]

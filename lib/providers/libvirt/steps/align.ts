@@ -3,7 +3,7 @@ import { stableJson } from '@/lib/core/json'
 import { nicXml, RECORD_PREFIX, recordXml } from '../build/definitions'
 import { wantedDisks, wantedNics } from '../build/layout'
 import { seedImage } from '../build/seed'
-import type { Domain } from '../host/domains'
+import type { Domain, Nic } from '../host/domains'
 import type { Host } from '../host/survey'
 import { type MachineRecord, RECORD_NAMESPACE } from '../model/record'
 import { sizeOf } from '../specs/flavors'
@@ -15,6 +15,10 @@ import { DiskFitter } from './disks'
 
 /** What an edit sets on a VM. The rest is left as it is found. `build` is all of it, on new ephemeral disks. */
 export type Aspect = 'build' | 'vcpu' | 'memory' | 'root' | 'disks'
+export type Alignment = Fates & { aspects: Aspect[]; passwordHash?: string; autostart?: boolean }
+
+type Edit = (command: string, ...args: string[]) => Write
+type Link = Pick<Nic, 'mac' | 'network'>
 
 /** Each difference is one virsh command on the stored definition, so whatever else it holds is not touched. */
 export function alignment(
@@ -22,80 +26,93 @@ export function alignment(
   host: Host,
   domain: Domain,
   record: MachineRecord,
-  input: Fates & { aspects: Aspect[]; passwordHash?: string },
+  input: Alignment,
 ): Remaining {
-  const sets = (aspect: Aspect): boolean => input.aspects.includes(aspect) || input.aspects.includes('build')
-  const edit =
-    (command: string, ...args: string[]): Write =>
+  const builds = input.aspects.includes('build')
+  const sets = (aspect: Aspect): boolean => builds || input.aspects.includes(aspect)
+  const edit: Edit =
+    (command, ...args) =>
     () =>
       virsh.write(command, '--domain', domain.uuid, ...args)
 
-  const leaving = domain.disks.filter(({ path }) =>
-    [...input.destroy, ...input.keep].some(({ cloudId }) => cloudId === path),
-  )
+  const leavingPaths = [...input.destroy, ...input.keep].map(({ cloudId }) => cloudId)
+  const leaving = domain.disks.filter(({ path }) => path !== null && leavingPaths.includes(path))
   const detaching = leaving.map(({ target }) => edit('detach-disk', '--target', target, '--config'))
   const discarding = discardVolumes(virsh, host, input, domain)
+  const resizing = resize(edit, domain, record, sets)
 
-  const { vcpu, memory } = sizeOf(record.spec)
-  const resizing: Write[] = []
-  // Either limit, when lowered, takes the present value down with it.
-  if (sets('vcpu') && domain.vcpu !== vcpu) {
-    resizing.push(
-      edit('setvcpus', '--count', `${vcpu}`, '--config', '--maximum'),
-      edit('setvcpus', '--count', `${vcpu}`, '--config'),
-    )
-  }
-  if (sets('memory') && (domain.memory !== memory || !domain.hasAllMemory)) {
-    resizing.push(
-      edit('setmaxmem', '--size', `${memory}MiB`, '--config'),
-      edit('setmem', '--size', `${memory}MiB`, '--config'),
-    )
-  }
-
-  const fitter = new DiskFitter(
-    virsh,
-    host,
-    { ...domain, disks: domain.disks.filter((disk) => !leaving.includes(disk)) },
-    record,
-  )
+  const staying = { ...domain, disks: domain.disks.filter((disk) => !leaving.includes(disk)) }
+  const fitter = new DiskFitter(virsh, host, staying, record)
   for (const disk of wantedDisks(host, record)) if (sets(disk.role === 'root' ? 'root' : 'disks')) fitter.fit(disk)
-
-  const identity: Write[] = []
-  if (sets('build')) {
-    const nics = wantedNics(host, domain, record)
-    fitter.fitSeed(
-      seedImage(
-        record,
-        nics.map(({ mac }) => mac),
-        input.passwordHash,
-      ),
-    )
-    const isAmong = (list: typeof nics) => (nic: (typeof nics)[number]) =>
-      list.some(({ mac, network }) => mac === nic.mac && network === nic.network)
-    for (const nic of domain.nics.filter((nic) => !isAmong(nics)(nic))) {
-      identity.push(edit('detach-interface', '--type', nic.type, '--mac', nic.mac, '--config'))
-    }
-    for (const { network, mac } of nics.filter((nic) => !isAmong(domain.nics)(nic))) {
-      identity.push(() =>
-        virsh.writeWithFile(nicXml(network, mac), 'attach-device', '--domain', domain.uuid, '--config'),
-      )
-    }
-    const { name } = machineNames(record.group, record.spec, record.index)
-    if (name !== domain.name) identity.push(edit('domrename', '--new-name', name))
-  }
+  const nics = builds ? wantedNics(host, domain, record) : []
+  if (builds) fitter.fitSeed(seedImage(record, nics, input.passwordHash))
+  const identity = builds ? connectAndName(virsh, edit, domain, record, nics) : []
 
   const { attaching, growing, parts } = fitter.work
   if (domain.active && [detaching, resizing, attaching, identity].flat().length > 0) {
     throw new CloudError('failed', `${domain.name} was started meanwhile. Shut it down, then retry.`)
   }
+
+  const store = recorder(edit, domain)
+  const facts = { ...discarding.facts, made: parts }
+  const [removing, adding] = [
+    [...detaching, ...discarding.writes],
+    [...resizing, ...growing, ...attaching, ...identity],
+  ]
+  if (!builds) return { writes: [...removing, ...adding, ...store(record)], facts }
+  if (stableJson(domain.record) === stableJson(record)) return { writes: [], facts }
+
+  // The record changes between old disks and new ones, as it is what makes either this VM's.
+  const unfinishedSince = domain.record?.unfinishedSince ?? Date.now()
+  const marking = domain.record ? store({ ...domain.record, unfinishedSince }) : []
+  const autostart = input.autostart ? [edit('autostart')] : []
+  const writes = [marking, removing, store({ ...record, unfinishedSince }), adding, autostart, store(record)].flat()
+  return { writes, facts }
+}
+
+/** Answers a function that gives the write for a record, unless the domain will already hold it by then. */
+function recorder(edit: Edit, domain: Domain): (record: MachineRecord) => Write[] {
   const scopes = domain.active ? ['--config', '--live'] : ['--config']
-  const recording =
-    stableJson(domain.record) === stableJson(record)
-      ? []
-      : [edit('metadata', '--uri', RECORD_NAMESPACE, '--key', RECORD_PREFIX, '--set', recordXml(record), ...scopes)]
-  return {
-    // The record goes between old disks and new ones, as it is what makes either this VM's.
-    writes: [detaching, discarding.writes, resizing, recording, growing, attaching, identity].flat(),
-    facts: { ...discarding.facts, made: parts },
+  let held = stableJson(domain.record)
+  return (record) => {
+    if (held === stableJson(record)) return []
+    held = stableJson(record)
+    return [edit('metadata', '--uri', RECORD_NAMESPACE, '--key', RECORD_PREFIX, '--set', recordXml(record), ...scopes)]
   }
+}
+
+/** Either limit, when lowered, takes the present value down with it. */
+function resize(edit: Edit, domain: Domain, { spec }: MachineRecord, sets: (aspect: Aspect) => boolean): Write[] {
+  const { vcpu, memory } = sizeOf(spec)
+  const [count, size] = [
+    ['--count', `${vcpu}`, '--config'],
+    ['--size', `${memory}MiB`, '--config'],
+  ]
+  const writes: Write[] = []
+  if (sets('vcpu') && domain.vcpu !== vcpu)
+    writes.push(edit('setvcpus', ...count, '--maximum'), edit('setvcpus', ...count))
+  if (sets('memory') && (domain.memory !== memory || !domain.hasAllMemory)) {
+    writes.push(edit('setmaxmem', ...size), edit('setmem', ...size))
+  }
+  return writes
+}
+
+/** Interfaces are matched by position, since the seed names them in that order. */
+function connectAndName(virsh: Virsh, edit: Edit, domain: Domain, record: MachineRecord, wanted: Link[]): Write[] {
+  const differsAt = domain.nics.findIndex(
+    (nic, at) => nic.mac !== wanted[at]?.mac || nic.network !== wanted[at]?.network,
+  )
+  const kept = differsAt < 0 ? domain.nics.length : differsAt
+  const attach =
+    ({ network, mac }: Link): Write =>
+    () =>
+      virsh.writeWithFile(nicXml(network, mac), 'attach-device', '--domain', domain.uuid, '--config')
+  const { name } = machineNames(record.group, record.spec, record.index)
+  return [
+    ...domain.nics
+      .slice(kept)
+      .map(({ type, mac }) => edit('detach-interface', '--type', type, '--mac', mac, '--config')),
+    ...wanted.slice(kept).map(attach),
+    ...(name === domain.name ? [] : [edit('domrename', '--new-name', name)]),
+  ]
 }

@@ -2,12 +2,12 @@ import type { JsonObject } from '@/lib/core/json'
 import type { Part } from '@/lib/core/observation'
 import type { PlannedStep, Step } from '@/lib/core/step'
 import type { Virsh } from '../virsh/client'
-import { type ConfigureInput, type CreateInput, configureStep, createStep } from './configure'
+import { type ConfigureInput, configureStep, type DefineInput, defineMachineStep } from './configure'
 import { deleteVolumeStep, type RemoveInput, removeStep } from './discard'
 import { type StopInput, startStep, stopStep, type Target, waitForAddressStep } from './power'
 
 interface Inputs {
-  create: CreateInput
+  define: DefineInput
   configure: ConfigureInput
   remove: RemoveInput
   'delete-volume': { part: Part }
@@ -18,7 +18,7 @@ interface Inputs {
 
 export function createSteps(virsh: Virsh): Record<keyof Inputs, Step> {
   return {
-    create: createStep(virsh),
+    define: defineMachineStep(virsh),
     configure: configureStep(virsh),
     remove: removeStep(virsh),
     'delete-volume': deleteVolumeStep(virsh),

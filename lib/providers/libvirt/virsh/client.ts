@@ -22,7 +22,7 @@ export interface Virsh {
   write(...args: string[]): Promise<void>
   writeWithFile(content: string | Uint8Array, ...args: string[]): Promise<void>
   /** A write that lasts as long as its input does. */
-  transfer(signal: AbortSignal, ...args: string[]): Promise<void>
+  writeWithStream(content: AsyncIterable<Uint8Array>, ...args: string[]): Promise<void>
 }
 
 export function createVirsh(settings: HostSettings, context: DriverContext): Virsh {
@@ -43,7 +43,8 @@ export function createVirsh(settings: HostSettings, context: DriverContext): Vir
     read: reader(READ_DEADLINE_MS),
     askGuest: reader(GUEST_DEADLINE_MS),
     write,
-    transfer: (signal, ...args) => command(args, { write: true, deadlineMs: 0, signal }),
+    writeWithStream: (input, ...args) =>
+      command([...args, '--file', '/dev/stdin'], { write: true, deadlineMs: 0, input }),
     download: (...args) =>
       withFolder(async (folder) => {
         const file = path.join(folder, 'output')

@@ -27,6 +27,7 @@ const REACTIONS: [RegExp, CloudErrorType][] = [
   [/cannot acquire state change lock|asynchronous jobs running|still being allocated|is still in use/, 'busy'],
   [/failed to get domain|(Domain|Storage volume|Storage pool|Network) not found/, 'not-found'],
   [/already exists|exists already|is already defined/, 'conflict'],
+  [/XML error|failed to validate|unsupported configuration/, 'invalid'],
   [/No space left|Cannot allocate memory|Disk quota exceeded/, 'no-capacity'],
   [/access denied|read only access/, 'denied'],
 ]
