@@ -4,6 +4,7 @@ import { addBackupCommand } from './commands/backup'
 import { addChangeCommands } from './commands/change'
 import { addCheckCommand } from './commands/check'
 import { addGetCommands } from './commands/get'
+import { addImageCommands } from './commands/images'
 import { addKeyCommands } from './commands/keys'
 import { addManageCommands } from './commands/manage'
 import { addPlanCommands } from './commands/plan'
@@ -34,6 +35,7 @@ addPlanCommands(program)
 addGetCommands(program)
 addChangeCommands(program)
 addManageCommands(program)
+addImageCommands(program)
 addBackupCommand(program)
 addRestoreCommand(program)
 addCheckCommand(program)

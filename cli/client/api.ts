@@ -1,5 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { pipeline } from 'node:stream/promises'
 import type { Problem } from '@/lib/core/problem'
 import type { Page } from '@/lib/services/view-parts'
 
@@ -22,6 +23,14 @@ export class ApiError extends Error {
   }
 }
 
+/** A body that is sent as it is read, instead of as JSON. */
+export class Upload {
+  constructor(
+    readonly content: AsyncIterable<Uint8Array>,
+    readonly sizeBytes: number,
+  ) {}
+}
+
 function urlOf(path: string, query: Query): URL {
   const base = process.env.NODEYARD_URL || DEFAULT_URL
   if (!/^https?:\/\//.test(base) || !URL.canParse(base))
@@ -37,17 +46,23 @@ export async function send(method: string, path: string, query: Query = {}, body
   if (!token) throw new Error('Set NODEYARD_TOKEN to an API token.')
   const url = urlOf(path, query)
   const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
+  const content =
+    body instanceof Upload
+      ? { 'content-type': 'application/octet-stream', 'content-length': body.sizeBytes }
+      : { 'content-type': 'application/json' }
+  const headers = { authorization: `Bearer ${token}`, ...content }
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method, headers }, resolve)
-      .on('error', (error: NodeJS.ErrnoException) =>
-        reject(
-          new Error(
-            `Could not reach Nodeyard at ${url.origin} (${error.code ?? error.message}). Is it running, and is NODEYARD_URL right?`,
-          ),
+    const sent = request(url, { method, headers }, resolve).on('error', (error: NodeJS.ErrnoException) =>
+      reject(
+        new Error(
+          `Could not reach Nodeyard at ${url.origin} (${error.code ?? error.message}). Is it running, and is NODEYARD_URL right?`,
         ),
-      )
-      .end(body === undefined ? undefined : JSON.stringify(body))
+      ),
+    )
+    if (!(body instanceof Upload)) return void sent.end(body === undefined ? undefined : JSON.stringify(body))
+    // A refusal can come before the end, and the rest is then not worth sending.
+    sent.on('response', (reply) => reply.on('end', () => sent.destroy()))
+    pipeline(body.content, sent).catch(reject)
   })
   if ((response.statusCode ?? 0) < 300) return response
   if (response.headers['content-type'] === 'application/problem+json')

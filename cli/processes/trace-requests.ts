@@ -5,6 +5,8 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import { log, logContext } from '@/lib/store/log'
 
 const REQUEST_ID = /^[\w.-]{8,128}$/
+/** Node's own five minutes are too few for a base image, and Next.js has no setting for it. */
+const LONGEST_UPLOAD_MS = 60 * 60_000
 
 interface RequestStart {
   request: IncomingMessage
@@ -31,6 +33,7 @@ export function traceRequests(): { finished(): Promise<void> } {
     response.setHeader('x-request-id', requestId)
     logContext.enterWith({ requestId })
     listener = server
+    server.requestTimeout = LONGEST_UPLOAD_MS
     open += 1
     response.once('close', () => {
       const { statusCode: status } = response

@@ -6,6 +6,7 @@ import { pageOf } from '@/lib/services/view-parts'
 import { openApiDocument } from '../_rest/openapi'
 import { type Route, route } from '../_rest/route'
 import { accountRoutes } from './accounts'
+import { imageRoutes } from './images'
 import { inventoryRoutes } from './inventory'
 import { operationRoutes } from './operations'
 import { oversightRoutes } from './oversight'
@@ -15,6 +16,7 @@ import { teamRoutes } from './team'
 /** Every route under `/api/v1`. The dispatcher and the OpenAPI document both read this one table. */
 export const routes: Route[] = [
   ...accountRoutes,
+  ...imageRoutes,
   ...inventoryRoutes,
   ...planRoutes,
   ...operationRoutes,
