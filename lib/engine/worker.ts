@@ -61,7 +61,7 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
   // Wrapped, since the pool is itself a promise that settles when it stops.
   const { workerPool: workers } = await created
   const wakeLater = (delayMs: number): void =>
-    void setTimeout(() => workers.nudge(2), delayMs + TIMER_MARGIN_MS).unref()
+    void setTimeout(() => stopping.signal.aborted || workers.nudge(2), delayMs + TIMER_MARGIN_MS).unref()
   delayedJobs.on('due', wakeLater)
   const stopHeartbeat = startHeartbeat(workers, () => process.exit(DATABASE_LOST))
 
