@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { database } from '@/db/client'
 import { audit } from '@/db/schema'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
+import { setGuardRails } from '@/lib/services/guard-rails/set'
 import { deleteImage } from '@/lib/services/images/delete'
 import { listImages } from '@/lib/services/images/list'
 import { uploadImage } from '@/lib/services/images/upload'
@@ -119,6 +120,11 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     const file = () => ({ sizeBytes: bytes.length, content: Readable.from([bytes.subarray(0, 7), bytes.subarray(7)]) })
     const name = `my <image> & 'more' $(x).img`
     expect(await refused(uploadImage(operator, accountId, { name }, file()))).toMatchObject({ code: 'forbidden' })
+    for (const rail of ['readOnly', 'requiresApproval']) {
+      await setGuardRails(stack.admin, accountId, { [rail]: true })
+      expect(await refused(uploadImage(editor, accountId, { name }, file()))).toMatchObject({ code: 'forbidden' })
+      await setGuardRails(stack.admin, accountId, { [rail]: false })
+    }
     await uploadImage(editor, accountId, { name }, file())
     expect((await readFile(`${world.host.pool}/${name}`)).equals(bytes)).toBe(true)
     expect((await refused(uploadImage(editor, accountId, { name }, file()))).message).toContain('never overwritten')

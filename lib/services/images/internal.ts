@@ -9,7 +9,7 @@ import { writeAudit } from '@/lib/store/audit'
 import { announceChange } from '@/lib/store/changes'
 import { readOnlyRefusal } from '@/lib/store/guard-rails'
 import type { Caller } from '../caller'
-import { ServiceError } from '../errors'
+import { Denial, ServiceError } from '../errors'
 
 type ImageKeeper = Required<Pick<Connection, 'listImages' | 'uploadImage' | 'deleteImage'>>
 
@@ -37,7 +37,7 @@ export async function writeImage(
   write: (keeper: ImageKeeper) => Promise<void>,
 ): Promise<void> {
   const refusal = refusalFor(caller, account)
-  if (refusal) throw new ServiceError('forbidden', refusal)
+  if (refusal) throw new Denial('forbidden', refusal, account.id)
   const keeper = await imageKeeperOf(account)
 
   const { action, image, detail } = entry

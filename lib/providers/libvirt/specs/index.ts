@@ -6,7 +6,7 @@ export const provider: Provider = {
   id: 'libvirt',
   label: 'libvirt',
   account,
-  addressPaths: ['transport', 'host', 'port', 'user', 'host_key', 'ca_certificate'],
+  addressPaths: ['transport', 'host', 'port'],
   kinds: [instances],
   images: {
     store: 'Storage pool',
