@@ -132,6 +132,8 @@ export interface DriverPlan {
   consequences: Consequence[]
   /** Beyond `destroy:NAME`, which every delete, replacement and destructive verb gets. */
   confirmations?: Confirmation[]
+  /** Where `nodesAfter` counts more than the resource's own nodes, as for a cluster that resizes its first pool. */
+  nodesBefore?: number
   /** The total number of nodes once it is done. */
   nodesAfter: number
   /** The total that an autoscaler may then raise it to. An account's ceiling on nodes counts this. */

@@ -43,14 +43,16 @@ export type Draft = Pick<
 export function fromDriver(
   plan: DriverPlan,
   target: TargetedStep['target'] = 'resource',
-): Pick<Draft, 'steps' | 'consequences' | 'confirmations' | 'warnings' | 'nodesAfter' | 'nodesAtMost'> {
+): Pick<Draft, 'steps' | 'consequences' | 'confirmations' | 'warnings' | 'nodesAfter' | 'nodesAtMost'> &
+  Pick<DriverPlan, 'nodesBefore'> {
   refuseBlocking(plan.problems)
-  const { consequences, confirmations = [], problems: warnings, nodesAfter, nodesAtMost } = plan
+  const { consequences, confirmations = [], problems: warnings, nodesBefore, nodesAfter, nodesAtMost } = plan
   return {
     steps: plan.steps.map((step) => ({ ...step, target })),
     consequences,
     confirmations,
     warnings,
+    ...(nodesBefore !== undefined && { nodesBefore }),
     nodesAfter,
     nodesAtMost,
   }
