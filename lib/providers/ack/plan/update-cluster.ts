@@ -102,11 +102,13 @@ export async function planClusterUpdate(
   const pool = workerPoolOf(pools)
   const workers = await planWorkers(api, cluster, pool, spec, changes)
   const added = workers && pool ? workers.nodesAfter - wantedSize(pool) : 0
+  const nodesBefore = pools.reduce((sum, item) => sum + wantedSize(item), 0)
   return {
     problems: [...inertChanges(changes), ...(workers?.problems ?? [])],
     steps: [...steps, ...(workers?.steps ?? [])],
     consequences: [...consequences, ...(workers?.consequences ?? [])],
     confirmations: workers?.confirmations,
-    nodesAfter: pools.reduce((sum, item) => sum + wantedSize(item), added),
+    nodesBefore,
+    nodesAfter: nodesBefore + added,
   }
 }

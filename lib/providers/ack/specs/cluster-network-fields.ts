@@ -69,7 +69,7 @@ export const networkFields = {
     placeholder: "The cluster's name",
     when: makesVswitches,
   }),
-  zone_id: field(text(/^[a-z]{2,3}(-[a-z0-9]+)+[-\d][a-z]$/, 'Must be a zone, such as cn-hongkong-b.').optional(), {
+  zone_id: field(text(/^[a-z]{2,3}-[a-z0-9-]{1,40}[-\d][a-z]$/, 'Must be a zone, such as cn-hongkong-b.').optional(), {
     ...atCreation,
     label: 'Zone',
     help: 'Puts every new vSwitch in this one zone. Unset: they take turns over the zones that sell the worker types.',

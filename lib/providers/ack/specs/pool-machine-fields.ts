@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
 import type { Spec } from '@/lib/core/json'
-import { distinct, password } from './rules'
+import { distinct, password, script } from './rules'
 
 const machines = { group: 'Machines' } as const
 const disks = { group: 'Disks' } as const
@@ -47,7 +47,7 @@ export const machineFields = {
     default: true,
     filled: true,
   }),
-  user_data: field(z.string().max(32768).optional(), {
+  user_data: field(script.optional(), {
     ...machines,
     label: 'Start-up script',
     help: 'Runs on each new node once it has joined the cluster. Files give it in base64.',

@@ -60,6 +60,11 @@ export const password = z
     'Use 8 to 30 ASCII characters without spaces, from at least three of: capitals, small letters, digits, symbols.',
   )
 
+export const script = z
+  .string()
+  .max(32768)
+  .refine((value) => isStored(value) || z.base64().safeParse(value).success, 'Must be in base64, on one line.')
+
 /** Labels and tags under these keys are written by Alibaba or by Nodeyard. They are never shown, and survive edits. */
 export const isReservedKey = (key: string): boolean =>
   /^(acs:|aliyun|ack\.aliyun\.com|ack\.alibabacloud\.com\/|k8s\.io\/cluster-autoscaler|nodeyard:)/.test(key)

@@ -1,0 +1,84 @@
+import { request } from 'node:http'
+import { json } from 'node:stream/consumers'
+import { afterAll, afterEach, beforeAll } from 'vitest'
+import type { Spec } from '@/lib/core/json'
+import { closeConnections } from '@/lib/engine/connections'
+import { listLeftovers } from '@/lib/services/leftovers/list'
+import { planFromFile } from '@/lib/services/plans/from-file'
+import type { PlanView } from '@/lib/services/plans/views'
+import { listResources } from '@/lib/services/resources/list'
+import type { AckControls } from '@/sandbox/ack/controls'
+import { LOOPBACK, listen, stopListening } from '@/sandbox/kit/http'
+import { openBench } from '@/test/conformance/bench'
+import { emulatedWorld, type World } from '@/test/conformance/subject'
+import { refused } from '@/test/stack'
+import { subject } from './subject'
+
+export type Sent = { action: string; query: Record<string, string>; body: Spec }
+
+/** The emulator behind a relay that keeps each request as it went over the wire. */
+async function overheardWorld(sent: Sent[]): Promise<World> {
+  const world = await emulatedWorld('ack', 16)
+  const { endpoint } = world.account.settings as { endpoint: string }
+  const { server, port } = await listen(({ method, url, headers, body }) => {
+    const query = Object.fromEntries(url.searchParams)
+    sent.push({ action: String(headers['x-acs-action']), query, body: JSON.parse(body.toString() || '{}') })
+    return new Promise((resolve) => {
+      request(`${endpoint}${url.pathname}${url.search}`, { method, headers }, async (reply) =>
+        resolve({ status: reply.statusCode ?? 500, json: await json(reply) }),
+      )
+        .on('error', () => resolve('drop'))
+        .end(body)
+    })
+  }, 0)
+  const settings = { ...world.account.settings, endpoint: `http://${LOOPBACK}:${port}` }
+  return { ...world, account: { ...world.account, settings }, close: () => stopListening(server).then(world.close) }
+}
+
+async function openAckBench() {
+  const sent: Sent[] = []
+  const bench = await openBench({ ...subject, start: () => overheardWorld(sent) })
+  const { admin, account, world } = bench
+  const planCluster = (name: string, spec: Spec = {}) =>
+    planFromFile(admin, { kind: 'ack-cluster', name, account: account.name, spec })
+  return {
+    ...bench,
+    sent,
+    planCluster,
+    controls: world.controls as World['controls'] & AckControls,
+    createCluster: async (name: string, spec?: Spec) =>
+      (await bench.succeed(await planCluster(name, spec))).resource.id,
+    named: async (name: string) => (await listResources(admin, { name })).items,
+    leftovers: async () => (await listLeftovers(admin)).items,
+    /** How many of each type exist that did not at the start. */
+    async census() {
+      const types = (await bench.extras()).map(({ type }) => type)
+      return Object.fromEntries(types.map((type) => [type, types.filter((other) => other === type).length]))
+    },
+  }
+}
+
+export type AckBench = Awaited<ReturnType<typeof openAckBench>>
+
+/** One bench for a test file. Its fields are there from the first test on. */
+export function ackBench(): AckBench {
+  const bench = {} as AckBench
+  beforeAll(async () => void Object.assign(bench, await openAckBench()))
+  afterEach(async () => {
+    await bench.world.calls.clearFaults()
+    // A new connection has a full request budget.
+    await closeConnections()
+  })
+  afterAll(() => bench.close?.())
+  return bench
+}
+
+export const review = (plan: PlanView): string => plan.consequences.map(({ text }) => text).join('\n')
+
+/** The errors that a plan is refused with, by path. */
+export async function errorsOf(planning: Promise<unknown>): Promise<Record<string, string>> {
+  const { problems } = await refused(planning)
+  return Object.fromEntries(
+    problems.filter(({ severity }) => severity === 'error').map(({ path, message }) => [path, message]),
+  )
+}
