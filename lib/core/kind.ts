@@ -66,6 +66,8 @@ export interface PlannedRange {
   existing?: boolean
   /** Its field is empty, and this is the value that would be worked out. */
   implied?: boolean
+  /** While `cidr` is empty, the planner offers a free range with this prefix. */
+  proposedPrefix?: number
   /** A sentence on what it has room for: see `podCapacity`. */
   capacity?: string
 }

@@ -34,11 +34,11 @@ const MOST_HALVINGS = 4
 
 /** A free place for a range: of the same size or, where none is left, the largest that is near it. */
 export function proposeRange(range: PlannedRange, ranges: readonly PlannedRange[]): string | undefined {
-  const present = parseCidr(range.cidr)
-  if (!present) return undefined
+  const wanted = parseCidr(range.cidr)?.prefix ?? range.proposedPrefix
+  if (wanted === undefined) return undefined
   const parent = parentOf(range, ranges)
   const taken = rivalsOf(range, ranges).map((other) => other.cidr)
-  for (let prefix = present.prefix; prefix <= Math.min(32, present.prefix + MOST_HALVINGS); prefix += 1) {
+  for (let prefix = wanted; prefix <= Math.min(32, wanted + MOST_HALVINGS); prefix += 1) {
     const free = freeRange(prefix, taken, parent ? [parent.cidr] : PRIVATE_RANGES)
     if (free) return free
   }

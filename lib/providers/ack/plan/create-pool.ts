@@ -62,5 +62,12 @@ export async function planPoolCreation(
     ...purchase.consequences,
     ...loginConsequences(spec),
   ]
-  return { problems, steps, consequences, confirmations: purchase.confirmations, nodesAfter: nodes }
+  return {
+    problems,
+    steps,
+    consequences,
+    confirmations: purchase.confirmations,
+    nodesAfter: nodes,
+    nodesAtMost: bounds?.max_size,
+  }
 }

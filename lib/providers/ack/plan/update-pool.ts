@@ -155,5 +155,6 @@ export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPl
     consequences,
     confirmations: purchase.confirmations,
     nodesAfter: nodes,
+    nodesAtMost: after.scaling_config?.max_size,
   }
 }

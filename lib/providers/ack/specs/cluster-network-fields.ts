@@ -25,6 +25,7 @@ export const networkFields = {
     label: 'Existing VPC',
     help: 'A VPC of yours to build in. Nodeyard never deletes it.',
     placeholder: 'Create a VPC',
+    common: true,
     choices: { catalog: 'vpcs', given: ['region_id', 'zone_id'] },
   }),
   vswitch_ids: field(vswitchIds.optional(), {

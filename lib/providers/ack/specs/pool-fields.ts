@@ -92,6 +92,7 @@ export const poolFields = z.strictObject({
     label: 'vSwitches',
     help: "Where nodes take their addresses, and so which zones they are in. Unset: the cluster's own.",
     group: 'Size and placement',
+    common: true,
     filled: true,
     choices: { catalog: 'vswitches', given: ['cluster_id'] },
   }),
