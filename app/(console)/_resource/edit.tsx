@@ -1,0 +1,37 @@
+import type { Metadata } from 'next'
+import { cache, type ReactNode } from 'react'
+import { applyPlanAction, planEditAction } from '@/app/_actions/plans'
+import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
+import { paths } from '@/components/paths'
+import { cannotChange } from '@/components/resources/availability'
+import { EditForm } from '@/components/spec-form/edit-form'
+import { SandboxBadge } from '@/components/status/badges'
+import { Page } from '@/components/ui/page'
+import { RefusedPage } from '@/components/ui/refused-page'
+import { kindOf } from '@/lib/providers/specs'
+import { getResource } from '@/lib/services/resources/get'
+
+const load = cache(async (id: string) =>
+  orNotFound(getResource(await pageCaller(paths.editResource({ id, category: 'pool' })), id)),
+)
+
+export async function generateMetadata({ params }: RouteProps): Promise<Metadata> {
+  return { title: `Edit ${(await load((await params).id)).name}` }
+}
+
+export async function EditResource({ params }: RouteProps): Promise<ReactNode> {
+  const resource = await load((await params).id)
+  const [title, back] = [`Edit ${resource.name}`, paths.resource(resource)]
+  const reason = cannotChange(resource, 'editor')
+  if (reason) return <RefusedPage {...{ title, reason, back }} />
+  return (
+    <Page
+      title={title}
+      trail={[{ label: resource.name, href: back }]}
+      badges={resource.sandbox && <SandboxBadge />}
+      description={`${kindOf(resource.kind).label} in ${resource.account}. Only the fields that you change are sent.`}
+    >
+      <EditForm resource={resource} plan={planEditAction} apply={applyPlanAction} />
+    </Page>
+  )
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react'
+import { accountNames, mayCreate, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { paths } from '@/components/paths'
+import { CreateButton } from '@/components/resources/create-button'
+import { ResourceList } from '@/components/resources/resource-list'
+import { Page } from '@/components/ui/page'
+import { listResources } from '@/lib/services/resources/list'
+
+interface ResourcesProps extends Pick<RouteProps, 'searchParams'> {
+  category: 'cluster' | 'pool'
+  title: string
+}
+
+export async function Resources({ category, title, searchParams }: ResourcesProps): Promise<ReactNode> {
+  const search = await searchParams
+  const caller = await pageCaller(paths[`${category}s`](), search)
+  const [seed, accounts] = await Promise.all([
+    seedOf((query) => listResources(caller, { ...query, category }), search),
+    accountNames(caller),
+  ])
+  const action = <CreateButton category={category} allowed={mayCreate(caller)} />
+  return (
+    <Page title={title} actions={action}>
+      <ResourceList {...{ category, seed, accounts, action }} />
+    </Page>
+  )
+}

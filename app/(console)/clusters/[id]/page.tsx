@@ -1,0 +1,1 @@
+export { generateMetadata, Resource as default } from '@/app/(console)/_resource/show'

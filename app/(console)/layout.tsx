@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react'
+import { QueryProvider } from '@/components/data/query-provider'
+import { Frame } from '@/components/frame/frame'
+import { LabelProvider } from '@/components/frame/labels'
+import { kinds, providers } from '@/lib/providers/specs'
+import { signOutAction } from '../_actions/sessions'
+import { currentCaller } from '../_lib/caller'
+import { currentTheme } from '../_lib/theme'
+
+const LABELS = Object.fromEntries([...providers, ...kinds].map(({ id, label }) => [id, label]))
+
+export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const caller = await currentCaller()
+  // Each page turns a stranger away itself, as only it knows the address to come back to.
+  if (!caller) return children
+  return (
+    <QueryProvider>
+      <LabelProvider labels={LABELS}>
+        <Frame
+          user={{ email: caller.email, isAdmin: caller.isAdmin }}
+          theme={await currentTheme()}
+          signOut={signOutAction}
+        >
+          {children}
+        </Frame>
+      </LabelProvider>
+    </QueryProvider>
+  )
+}

@@ -1,0 +1,17 @@
+import type { Metadata } from 'next'
+import { cache, type ReactNode } from 'react'
+import { applyPlanAction, planVerbAction } from '@/app/_actions/plans'
+import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
+import { NodePage } from '@/components/nodes/node-page'
+import { paths } from '@/components/paths'
+import { getNode } from '@/lib/services/nodes/get'
+
+const load = cache(async (id: string) => orNotFound(getNode(await pageCaller(paths.node(id)), id)))
+
+export async function generateMetadata({ params }: RouteProps): Promise<Metadata> {
+  return { title: (await load((await params).id)).name }
+}
+
+export default async function Node({ params }: RouteProps): Promise<ReactNode> {
+  return <NodePage initial={await load((await params).id)} planVerb={planVerbAction} apply={applyPlanAction} />
+}

@@ -1,0 +1,24 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { accountNames, mayCreate, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { NodeList } from '@/components/nodes/node-list'
+import { paths } from '@/components/paths'
+import { CreateButton } from '@/components/resources/create-button'
+import { Page } from '@/components/ui/page'
+import { listNodes } from '@/lib/services/nodes/list'
+
+export const metadata: Metadata = { title: 'Nodes' }
+
+export default async function Nodes({ searchParams }: RouteProps): Promise<ReactNode> {
+  const search = await searchParams
+  const caller = await pageCaller(paths.nodes(), search)
+  const [seed, accounts] = await Promise.all([
+    seedOf((query) => listNodes(caller, query), search),
+    accountNames(caller),
+  ])
+  return (
+    <Page title="Nodes">
+      <NodeList {...{ seed, accounts }} action={<CreateButton category="pool" allowed={mayCreate(caller)} />} />
+    </Page>
+  )
+}

@@ -1,0 +1,27 @@
+import type { Metadata } from 'next'
+import { cache, type ReactNode } from 'react'
+import { cancelOperationAction, retryOperationAction } from '@/app/_actions/operations'
+import { applyPlanAction, planCleanUpAction, planDeleteAction } from '@/app/_actions/plans'
+import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
+import { OperationPage } from '@/components/operations/operation-page'
+import { paths } from '@/components/paths'
+import { getOperation } from '@/lib/services/operations/get'
+
+const load = cache(async (id: string) => orNotFound(getOperation(await pageCaller(paths.operation(id)), id)))
+
+export async function generateMetadata({ params }: RouteProps): Promise<Metadata> {
+  return { title: (await load((await params).id)).title }
+}
+
+export default async function Operation({ params }: RouteProps): Promise<ReactNode> {
+  return (
+    <OperationPage
+      initial={await load((await params).id)}
+      retry={retryOperationAction}
+      cancel={cancelOperationAction}
+      planDelete={planDeleteAction}
+      planCleanUp={planCleanUpAction}
+      apply={applyPlanAction}
+    />
+  )
+}

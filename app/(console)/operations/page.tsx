@@ -1,0 +1,24 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { applyPlanAction, planCleanUpAction } from '@/app/_actions/plans'
+import { accountNames, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { OperationTabs } from '@/components/operations/operation-tabs'
+import { paths } from '@/components/paths'
+import { Page } from '@/components/ui/page'
+import { listOperations } from '@/lib/services/operations/list'
+
+export const metadata: Metadata = { title: 'Operations' }
+
+export default async function Operations({ searchParams }: RouteProps): Promise<ReactNode> {
+  const search = await searchParams
+  const caller = await pageCaller(paths.operations(), search)
+  const [seed, accounts] = await Promise.all([
+    seedOf((query) => listOperations(caller, query), search),
+    accountNames(caller),
+  ])
+  return (
+    <Page title="Operations">
+      <OperationTabs {...{ seed, accounts }} planCleanUp={planCleanUpAction} apply={applyPlanAction} />
+    </Page>
+  )
+}

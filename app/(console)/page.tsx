@@ -1,0 +1,18 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { startSandboxAction } from '@/app/_actions/accounts'
+import { mayCreate, pageCaller } from '@/app/_lib/page-data'
+import { OverviewPage } from '@/components/overview/overview-page'
+import { Welcome } from '@/components/overview/welcome'
+import { paths } from '@/components/paths'
+import { CreateButton } from '@/components/resources/create-button'
+import { getOverview } from '@/lib/services/overview/get'
+
+export const metadata: Metadata = { title: 'Overview' }
+
+export default async function Overview(): Promise<ReactNode> {
+  const caller = await pageCaller(paths.overview())
+  const overview = await getOverview(caller)
+  if (overview.accounts.length === 0) return <Welcome isAdmin={caller.isAdmin} startSandbox={startSandboxAction} />
+  return <OverviewPage initial={overview} createPool={<CreateButton category="pool" allowed={mayCreate(caller)} />} />
+}

@@ -1,0 +1,1 @@
+export { EditResource as default, generateMetadata } from '@/app/(console)/_resource/edit'

@@ -1,0 +1,64 @@
+'use client'
+
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import type { Action } from '../data/outcome'
+import { useAction } from '../data/use-action'
+import { useHydrated } from '../data/use-hydrated'
+import { paths } from '../paths'
+import { Button } from '../ui/button'
+import { RefusalNotice } from '../ui/notice'
+import { TextField } from '../ui/text-field'
+import { startSession } from './start-session'
+
+interface SetupFormProps {
+  token: string
+  shortestPassword: number
+  createAdmin: Action<[{ token: string; email: string; password: string }], unknown>
+}
+
+export function SetupForm({ token, shortestPassword, createAdmin }: SetupFormProps): ReactNode {
+  const { run, pending, refusal } = useAction(createAdmin)
+  const [problems, setProblems] = useState<Problem[]>([])
+  const [entering, setEntering] = useState(false)
+  const errorOf = (field: string): string | undefined => problems.find(({ path }) => path === field)?.message
+
+  async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault()
+    const given = new FormData(event.currentTarget)
+    const [email, password] = [String(given.get('email')), String(given.get('password'))]
+    if (password !== given.get('again')) return setProblems([errorAt('again', 'The two passwords differ.')])
+    const outcome = await run({ token, email, password })
+    setProblems(outcome.ok ? [] : outcome.refusal.problems)
+    if (!outcome.ok) return
+    setEntering(true)
+    if (await startSession(email, password, paths.overview())) window.location.assign(paths.signIn())
+  }
+
+  const secret = { type: 'password', autoComplete: 'new-password', required: true }
+  return (
+    <form method="post" onSubmit={(event) => void submit(event)} className="space-y-4">
+      <TextField
+        label="E-mail"
+        name="email"
+        inputMode="email"
+        autoComplete="username"
+        required
+        autoFocus
+        error={errorOf('email')}
+      />
+      <TextField
+        {...secret}
+        label="Password"
+        name="password"
+        help={`At least ${shortestPassword} characters.`}
+        error={errorOf('password')}
+      />
+      <TextField {...secret} label="Password again" name="again" error={errorOf('again')} />
+      {problems.length === 0 && <RefusalNotice refusal={refusal} />}
+      <Button type="submit" variant="primary" busy={pending || entering} disabled={!useHydrated()} className="w-full">
+        Create the admin
+      </Button>
+    </form>
+  )
+}

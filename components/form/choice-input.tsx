@@ -1,0 +1,107 @@
+import { Autocomplete } from '@base-ui/react/autocomplete'
+import clsx from 'clsx'
+import { Check, ChevronsUpDown } from 'lucide-react'
+import { type ComponentProps, type ReactNode, useState } from 'react'
+import type { Choice } from '@/lib/core/kind'
+import type { Choices } from './use-choices'
+
+const MOST_SHOWN = 100
+
+type ChoiceInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'className' | 'style'> & {
+  value: string
+  choices: Choices
+  onChange: (value: string) => void
+}
+
+const wordsOf = ({ value, label = '', detail = '' }: Choice): string => `${value} ${label} ${detail}`.toLowerCase()
+
+/** Offers live choices and still takes any text, so that a catalog that fails never blocks the form. */
+export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputProps): ReactNode {
+  // Opening it again shows every choice, not only the one that is already there.
+  const [typed, setTyped] = useState('')
+  const words = typed.toLowerCase().split(/\s+/)
+  const found = choices.items.filter((choice) => words.every((word) => wordsOf(choice).includes(word)))
+  const picked = choices.items.find((choice) => choice.value === value)
+  const aside = picked && [picked.label !== value && picked.label, picked.detail].filter(Boolean).join(' · ')
+  const status = choices.loading
+    ? 'Loading choices…'
+    : found.length > MOST_SHOWN
+      ? `Type to search all ${found.length}.`
+      : found.length === 0 && (typed ? 'Nothing matches. What you type is kept.' : 'No choices to offer. Type a value.')
+
+  return (
+    <Autocomplete.Root
+      items={found.slice(0, MOST_SHOWN)}
+      filter={null}
+      value={value}
+      openOnInputClick
+      disabled={input.disabled}
+      itemToStringValue={(choice: Choice) => choice.value}
+      onValueChange={(text, details) => {
+        // Escape on a closed list would otherwise wipe the field.
+        if (details.reason === 'escape-key') return details.cancel()
+        setTyped(details.reason === 'item-press' ? '' : text)
+        onChange(text)
+      }}
+      onOpenChange={(open) => open || setTyped('')}
+    >
+      <div className="relative">
+        <Autocomplete.Input {...input} className="control pr-8" />
+        <span className="pointer-events-none absolute inset-y-0 right-2.5 left-2.5 flex items-center gap-3 text-faint">
+          <span
+            aria-hidden
+            className="invisible min-w-0 flex-none overflow-hidden whitespace-pre max-w-[85%] max-sm:text-[1rem]"
+          >
+            {value}
+          </span>
+          <span className="min-w-0 flex-1 truncate text-right text-xs">{aside}</span>
+          <ChevronsUpDown className="size-3.5 shrink-0" />
+        </span>
+      </div>
+      <Autocomplete.Portal>
+        <Autocomplete.Positioner sideOffset={4} className="z-40">
+          <Autocomplete.Popup className="floating w-(--anchor-width) min-w-60 overflow-hidden">
+            <Autocomplete.List className="max-h-[min(18rem,var(--available-height))] overflow-y-auto p-1 empty:hidden">
+              {(choice: Choice) => <Option key={choice.value} choice={choice} picked={choice === picked} />}
+            </Autocomplete.List>
+            <Autocomplete.Status>
+              {status && <p className="px-3 py-2 text-faint text-sm">{status}</p>}
+            </Autocomplete.Status>
+          </Autocomplete.Popup>
+        </Autocomplete.Positioner>
+      </Autocomplete.Portal>
+    </Autocomplete.Root>
+  )
+}
+
+function Option({ choice, picked }: { choice: Choice; picked: boolean }): ReactNode {
+  const { value, label = value, detail, unavailable } = choice
+  return (
+    <Autocomplete.Item
+      value={choice}
+      disabled={unavailable !== undefined}
+      className={clsx(
+        'flex cursor-pointer flex-wrap items-center gap-x-2 rounded px-2 py-1.5 text-sm data-highlighted:bg-hover',
+        unavailable && 'cursor-not-allowed text-faint',
+      )}
+    >
+      <span className="wrap-anywhere">{label}</span>
+      {picked && <Check className="size-3.5 text-accent" />}
+      <span className="wrap-anywhere ml-auto text-faint text-xs">
+        {unavailable ?? detail ?? (label !== value && value)}
+      </span>
+    </Autocomplete.Item>
+  )
+}
+
+export function ChoicesFailure({ choices }: { choices: Choices }): ReactNode {
+  if (!choices.error) return null
+  return (
+    <p className="wrap-anywhere text-sm text-warn">
+      The choices could not be loaded, but you can type a value. {choices.error}{' '}
+      <button type="button" className="link" onClick={choices.retry}>
+        Try again
+      </button>
+    </p>
+  )
+}

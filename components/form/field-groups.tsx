@@ -1,0 +1,164 @@
+import { ChevronRight } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { useController } from 'react-hook-form'
+import { isWithin, valueAt } from '@/lib/core/json'
+import { isBlocking } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
+import { Badge } from '../ui/badge'
+import { SearchInput } from '../ui/search-input'
+import type { Draft } from './draft'
+import { Field } from './field'
+import { type FormState, useFormState } from './form-state'
+import { isOffered, matches, type Unit } from './units'
+
+const OTHER = 'More settings'
+const SEARCHABLE_FROM = 6
+
+interface FieldGroupsProps {
+  /** The sections, in order. Fields of no section come last. */
+  groups: string[]
+  /** What goes above the common fields. */
+  first?: ReactNode
+  /** What goes at the top of a section. */
+  renderExtras?: (group: string) => ReactNode
+}
+
+/** The common fields, then all the others in folded groups that can be searched. */
+export function FieldGroups({ groups, first, renderExtras }: FieldGroupsProps): ReactNode {
+  const form = useFormState()
+  const { units, sought } = form
+  const root = useRef<HTMLDivElement>(null)
+  const [search, setSearch] = useState('')
+  const [opened, setOpened] = useState<string[]>([])
+  const [lastSought, setLastSought] = useState(sought)
+  const groupOf = ({ shape }: Unit): string => (shape.group && groups.includes(shape.group) ? shape.group : OTHER)
+
+  if (sought !== lastSought) {
+    const unit = units.find(({ shape }) => sought && isWithin(sought.path, shape.path))
+    setLastSought(sought)
+    setSearch('')
+    if (unit && !unit.common) setOpened([...opened, groupOf(unit)])
+  }
+  useEffect(() => {
+    if (sought && root.current) focusField(root.current, sought.path)
+  }, [sought])
+
+  const shown = units.filter((unit) => isShown(unit, form))
+  const rest = shown.filter(({ common }) => !common)
+  const searching = search.trim() !== ''
+  const found = rest.filter((unit) => matches(unit, search))
+  const above = searching ? shown.filter((unit) => unit.common && matches(unit, search)) : []
+  const toggle = (group: string): void =>
+    setOpened(opened.includes(group) ? opened.filter((each) => each !== group) : [...opened, group])
+
+  return (
+    <div ref={root} className="space-y-6">
+      <div className="space-y-5">
+        {first}
+        {shown.map((unit) => unit.common && <UnitField key={unit.shape.path} unit={unit} />)}
+      </div>
+      {rest.length >= SEARCHABLE_FROM && (
+        <div className="space-y-2 border-t pt-6">
+          <SearchInput
+            label="Find an argument"
+            placeholder="Find an argument by its label or documented name"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+            onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+          />
+          <p role="status" className="flex flex-wrap gap-x-3 text-faint text-sm empty:hidden">
+            {searching && found.length + above.length === 0 && 'No argument matches.'}
+            {above.length > 0 && 'Above:'}
+            {above.map(({ shape }) => (
+              <button key={shape.path} type="button" className="link" onClick={() => form.seek(shape.path)}>
+                {shape.label}
+              </button>
+            ))}
+          </p>
+        </div>
+      )}
+      <div className="divide-y rounded-md border empty:hidden">
+        {[...groups, OTHER].map((group) => {
+          const inside = found.filter((unit) => groupOf(unit) === group)
+          if (inside.length === 0) return null
+          return (
+            <Group
+              key={group}
+              title={group}
+              units={inside}
+              open={searching || opened.includes(group)}
+              onToggle={toggle}
+            >
+              {!searching && renderExtras?.(group)}
+            </Group>
+          )
+        })}
+      </div>
+    </div>
+  )
+}
+
+function isShown({ shape, parents }: Unit, { reading, input, problems, before }: FormState): boolean {
+  return (
+    isOffered([...parents, shape], reading.spec) ||
+    (valueAt(input, shape.path) ?? valueAt(before, shape.path)) !== undefined ||
+    problems.some(({ path }) => isWithin(path, shape.path))
+  )
+}
+
+function focusField(root: HTMLElement, path: string): void {
+  const around = [...root.querySelectorAll<HTMLElement>('[data-path]')]
+  const row = around.findLast(({ dataset }) => isWithin(path, dataset.path ?? ''))
+  row?.querySelector<HTMLElement>('input, select, textarea, button')?.focus({ preventScroll: true })
+  row?.scrollIntoView({ block: 'center' })
+}
+
+function UnitField({ unit: { shape, required } }: { unit: Unit }): ReactNode {
+  const { path } = shape
+  const { field } = useController({ control: useFormState().control, name: `spec.${path}` })
+  return <Field {...{ shape, path, required }} name={path} draft={field.value as Draft} onChange={field.onChange} />
+}
+
+interface GroupProps {
+  title: string
+  units: Unit[]
+  open: boolean
+  onToggle: (title: string) => void
+  children: ReactNode
+}
+
+function Group({ title, units, open, onToggle, children }: GroupProps): ReactNode {
+  const { input, reading, problems, submitted } = useFormState()
+  const isInside = ({ path }: { path: string }): boolean => units.some(({ shape }) => isWithin(path, shape.path))
+  const set = units.filter(({ shape }) => valueAt(input, shape.path) !== undefined).length
+  const changed = reading.changes?.filter(isInside).length ?? 0
+  const wrong = submitted ? problems.filter(isBlocking).filter(isInside).length : 0
+  return (
+    <section>
+      <h2>
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => onToggle(title)}
+          className="group/fold flex h-11 w-full items-center gap-2 px-3 text-left font-medium -outline-offset-2 hover:bg-panel"
+        >
+          <ChevronRight className="size-3.5 shrink-0 text-faint group-aria-expanded/fold:rotate-90" />
+          <span className="shrink-0">{title}</span>
+          <span aria-hidden className="min-w-0 flex-1 truncate pl-1 font-normal text-faint text-sm">
+            {!open && units.map(({ shape }) => shape.label).join(', ')}
+          </span>
+          {wrong > 0 && <Badge tone="bad">{count(wrong, 'problem')}</Badge>}
+          {changed > 0 ? <Badge tone="busy">{changed} changed</Badge> : set > 0 && <Badge>{set} set</Badge>}
+        </button>
+      </h2>
+      {open && (
+        <div className="space-y-5 px-3 pt-2 pb-5 sm:px-4">
+          {children}
+          {units.map((unit) => (
+            <UnitField key={unit.shape.path} unit={unit} />
+          ))}
+        </div>
+      )}
+    </section>
+  )
+}

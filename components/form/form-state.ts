@@ -1,0 +1,64 @@
+import { createContext, use } from 'react'
+import type { Control } from 'react-hook-form'
+import type { Effect } from '@/lib/core/field'
+import type { Json, Spec } from '@/lib/core/json'
+import type { Problem } from '@/lib/core/problem'
+import type { BlockShape, Shape } from '@/lib/core/shape'
+import type { Draft } from './draft'
+import type { Reading } from './reading'
+import type { Unit } from './units'
+
+/** `spec` holds drafts. Its type is loose, since react-hook-form cannot work out the paths of a recursive one. */
+export type FormValues = { name: string; spec: Record<string, unknown> }
+
+export interface FormOptions {
+  shape: BlockShape
+  /** Must keep its identity between renders. */
+  read: (name: string, input: Spec) => Reading
+  initial: { name: string; spec: Spec }
+  /** Given when editing. */
+  before?: Spec
+  /** The account that supplies choices. */
+  accountId?: string
+  /** Paths that are shown but cannot be changed. */
+  locked?: string[]
+  /** When editing, what changing a field would do. */
+  effectOf?: (shape: Shape) => Effect
+  /** Offer to fill long fields from a file. */
+  pickFiles?: boolean
+  /** Shown from the start, until their fields change. */
+  problems?: Problem[]
+}
+
+export interface FormState extends FormOptions {
+  control: Control<FormValues>
+  units: Unit[]
+  /** These three follow the typing by a moment, so that checking never delays a key. */
+  input: Spec
+  reading: Reading
+  problems: Problem[]
+  /** Once true, problems show at fields that have not been visited too. */
+  submitted: boolean
+  /** The problem to bring into view. A new object each time. */
+  sought: { path: string } | undefined
+  seek: (path: string) => void
+  /** Writes a field as if the user had. The path may not lead into a list or map. */
+  setValue: (path: string, value: Json | undefined) => void
+}
+
+export const FormContext = createContext<FormState | null>(null)
+
+/** The state of the form around the caller, for its fields and for whatever is mounted beside them. */
+export function useFormState(): FormState {
+  const state = use(FormContext)
+  if (!state) throw new Error('This component belongs inside a form.')
+  return state
+}
+
+export interface EditorProps<Of extends Shape = Shape> {
+  shape: Of
+  /** As in a problem: with list positions, where the shape's own path has `*`. */
+  path: string
+  draft: Draft | undefined
+  onChange: (draft: Draft) => void
+}

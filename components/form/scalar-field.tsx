@@ -1,0 +1,84 @@
+import { type ReactNode, useId } from 'react'
+import type { Shape } from '@/lib/core/shape'
+import { BooleanControl } from './boolean-control'
+import { isSet } from './draft'
+import { FieldRow } from './field-row'
+import { type EditorProps, useFormState } from './form-state'
+import { Messages } from './messages'
+import { TextControl } from './text-control'
+import { useProblems } from './use-problems'
+
+export type FieldProps<Of extends Shape = Shape> = EditorProps<Of> & {
+  /** The documented name to show. */
+  name: string | undefined
+  required: boolean
+}
+
+function unsetLabelOf(shape: Shape, editing: boolean, isUnset: boolean): string | undefined {
+  if (editing) return shape.filled && !isUnset ? undefined : 'Unset'
+  return shape.default === undefined ? 'Unset' : `Default (${shape.default ? 'on' : 'off'})`
+}
+
+export function ScalarField({ name, required, ...editor }: FieldProps): ReactNode {
+  const { shape, path, draft, onChange } = editor
+  const id = useId()
+  const editing = useFormState().before !== undefined
+  const isEmpty = !isSet(shape, draft)
+  const { problems, invalid, watch } = useProblems(path, isEmpty)
+  const needed = required && (editing || shape.default === undefined)
+
+  return (
+    <FieldRow {...{ id, path, name, shape }} label={shape.label} required={needed}>
+      <div {...watch} className="space-y-1.5">
+        {shape.type === 'boolean' ? (
+          <BooleanControl {...{ id, draft, onChange }} unsetLabel={unsetLabelOf(shape, editing, isEmpty)} />
+        ) : (
+          <TextControl
+            {...editor}
+            id={id}
+            aria-invalid={invalid}
+            aria-required={needed}
+            aria-describedby={`${id}-note`}
+          />
+        )}
+      </div>
+      <div id={`${id}-note`} className="space-y-1">
+        <Messages problems={problems} onPick={shape.type === 'boolean' ? undefined : onChange} />
+        {!invalid && <p className="text-faint text-sm">{shape.help}</p>}
+      </div>
+    </FieldRow>
+  )
+}
+
+type EntryProps = Omit<EditorProps, 'path'> & {
+  /** `undefined` while the row is blank, and so is no part of the value. */
+  path: string | undefined
+  label: string
+}
+
+/** A list's item or a map's value, which has no visible label. */
+export function ScalarEntry({ label, path, ...editor }: EntryProps): ReactNode {
+  const id = useId()
+  const { problems, invalid, watch } = useProblems(path, false)
+  return (
+    <div {...watch} data-path={path} className="min-w-0 flex-1 space-y-1">
+      {editor.shape.type === 'boolean' ? (
+        <>
+          <span id={`${id}-label`} hidden>
+            {label}
+          </span>
+          <BooleanControl {...editor} id={id} unsetLabel={undefined} />
+        </>
+      ) : (
+        <TextControl
+          {...editor}
+          path={path ?? editor.shape.path}
+          aria-label={label}
+          aria-invalid={invalid}
+          aria-describedby={invalid && `${id}-note`}
+        />
+      )}
+      <Messages id={`${id}-note`} problems={problems} onPick={editor.onChange} />
+    </div>
+  )
+}

@@ -1,0 +1,41 @@
+import { Search } from 'lucide-react'
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
+import type { SearchDialogProps } from './search-dialog'
+import type { NavSection } from './sections'
+
+export function SearchBox({ sections }: { sections: NavSection[] }): ReactNode {
+  const [open, setOpen] = useState(false)
+  const [Dialog, setDialog] = useState<ComponentType<SearchDialogProps>>()
+
+  // Loaded after the page, so that it delays no first paint, yet before it is wanted, so that no key is lost.
+  useEffect(() => {
+    void import('./search-dialog').then(({ SearchDialog }) => setDialog(() => SearchDialog))
+  }, [])
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return
+      event.preventDefault()
+      setOpen(true)
+    }
+    window.addEventListener('keydown', onKeyDown)
+    return () => window.removeEventListener('keydown', onKeyDown)
+  }, [])
+
+  return (
+    <>
+      <button
+        type="button"
+        aria-keyshortcuts="Meta+K Control+K"
+        onClick={() => setOpen(true)}
+        className="flex h-9 items-center gap-2 rounded border border-edge px-2.5 text-faint text-sm hover:bg-panel hover:text-ink sm:h-8 sm:w-80"
+      >
+        <Search className="size-3.5" />
+        <span className="max-sm:sr-only">Search by name or address</span>
+        <kbd aria-hidden className="ml-auto font-sans text-xs max-sm:hidden">
+          ⌘K
+        </kbd>
+      </button>
+      {open && Dialog && <Dialog sections={sections} onClose={() => setOpen(false)} />}
+    </>
+  )
+}

@@ -1,0 +1,19 @@
+import { Activity, Boxes, KeyRound, Layers, LayoutDashboard, type LucideIcon, Server } from 'lucide-react'
+import { paths } from '../paths'
+
+export interface NavSection {
+  label: string
+  href: string
+  icon: LucideIcon
+  adminsOnly?: boolean
+}
+
+/** The side bar's entries, which the search box offers too. */
+export const SECTIONS: NavSection[] = [
+  { label: 'Overview', href: paths.overview(), icon: LayoutDashboard },
+  { label: 'Clusters', href: paths.clusters(), icon: Boxes },
+  { label: 'Pools', href: paths.pools(), icon: Layers },
+  { label: 'Nodes', href: paths.nodes(), icon: Server },
+  { label: 'Operations', href: paths.operations(), icon: Activity },
+  { label: 'Accounts', href: paths.accounts(), icon: KeyRound },
+]

@@ -1,0 +1,66 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import type { NodeView } from '@/lib/services/nodes/views'
+import type { ResourceView } from '@/lib/services/resources/views'
+import { getJson } from '../data/get-json'
+import { useDebounced } from '../data/use-debounced'
+import type { Listed } from '../data/use-live'
+import { apiPath, paths } from '../paths'
+
+export interface Hit {
+  href: string
+  /** What sort of thing it is. */
+  type: string
+  label: string
+  detail?: string
+  status?: NodeView['health'] | ResourceView['phase']
+  sandbox?: boolean
+}
+
+const TYPING_PAUSE_MS = 60
+
+function nodeHit(node: NodeView): Hit {
+  return {
+    href: paths.node(node.id),
+    type: 'Node',
+    label: node.name,
+    detail: [...node.privateIps, ...node.publicIps, node.account].join(' · '),
+    status: node.goneAt ? 'gone' : node.health,
+    sandbox: node.sandbox,
+  }
+}
+
+function resourceHit(resource: ResourceView): Hit {
+  return {
+    href: paths.resource(resource),
+    type: resource.category,
+    label: resource.name,
+    detail: [resource.cluster?.name ?? resource.location, resource.account].filter(Boolean).join(' · '),
+    status: resource.phase,
+    sandbox: resource.sandbox,
+  }
+}
+
+async function search(q: string, signal: AbortSignal): Promise<Hit[]> {
+  const find = <Item>(route: string, limit: number): Promise<Listed<Item>> =>
+    getJson(apiPath(route, { q, limit }), signal)
+  const [clusters, pools, nodes] = await Promise.all([
+    find<ResourceView>('clusters', 5),
+    find<ResourceView>('pools', 5),
+    find<NodeView>('nodes', 8),
+  ])
+  const rest = nodes.nextCursor
+    ? [{ href: paths.nodes({ q }), type: 'List', label: `All ${nodes.total} matching nodes` }]
+    : []
+  return [...[...clusters.items, ...pools.items].map(resourceHit), ...nodes.items.map(nodeHit), ...rest]
+}
+
+export function useSearch(text: string): { hits: Hit[]; searching: boolean; error: string | undefined } {
+  const q = useDebounced(text, TYPING_PAUSE_MS)
+  const { data, error, isFetching } = useQuery({
+    queryKey: ['search', q],
+    queryFn: ({ signal }) => (q === '' ? [] : search(q, signal)),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  })
+  return { hits: (text !== '' && data) || [], searching: isFetching || q !== text, error: error?.message }
+}

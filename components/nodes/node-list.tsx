@@ -1,0 +1,95 @@
+'use client'
+
+import { Server } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { HEALTHS } from '@/lib/core/observation'
+import type { NodeView } from '@/lib/services/nodes/views'
+import { accountFilter } from '../accounts/account-filter'
+import { AccountLink } from '../accounts/account-link'
+import { paths } from '../paths'
+import { StatusBadge } from '../status/badges'
+import { NameCell, Reason, Staleness } from '../table/cells'
+import type { Column } from '../table/data-table'
+import type { ListProps } from '../table/list-query'
+import { LiveList } from '../table/live-list'
+import { Empty } from '../ui/empty'
+import { None } from '../ui/facts'
+import { Link } from '../ui/link'
+import { Addresses } from './addresses'
+
+const SHARED: Column<NodeView>[] = [
+  { header: 'Name', sort: 'name', cell: ({ id, name }) => <NameCell href={paths.node(id)} name={name} /> },
+  {
+    header: 'Health',
+    sort: 'health',
+    cell: ({ health, reason, staleSince, goneAt }) => (
+      <>
+        <StatusBadge status={goneAt ? 'gone' : health} />
+        {staleSince ? <Staleness since={staleSince} /> : <Reason text={reason} />}
+      </>
+    ),
+  },
+  { header: 'Private IP', cell: ({ privateIps }) => <Addresses addresses={privateIps} /> },
+  { header: 'Public IP', cell: ({ publicIps }) => <Addresses addresses={publicIps} /> },
+  {
+    header: 'Zone',
+    sort: 'zone',
+    from: 'medium',
+    cell: ({ zone }) => <span className="whitespace-nowrap">{zone ?? <None />}</span>,
+  },
+]
+
+const POOL: Column<NodeView> = {
+  header: 'Pool',
+  from: 'large',
+  cell: ({ resource }) =>
+    resource.category === 'cluster' ? (
+      <None />
+    ) : (
+      <Link href={paths.resource(resource)} className="whitespace-nowrap hover:underline">
+        {resource.name}
+      </Link>
+    ),
+}
+
+const MACHINE: Column<NodeView> = {
+  header: 'Machine',
+  from: 'large',
+  cell: ({ machineType }) => machineType ?? <None />,
+}
+
+const COLUMNS = {
+  pool: [...SHARED, MACHINE],
+  cluster: [...SHARED, POOL],
+  all: [...SHARED, POOL, { header: 'Account', cell: (node: NodeView) => <AccountLink of={node} /> }],
+}
+
+const HEALTH_FILTER = { key: 'health', label: 'Health', all: 'Any health', options: HEALTHS }
+
+interface NodeListProps extends ListProps<NodeView> {
+  /** Without filters. */
+  plain?: boolean
+  rowActions?: (node: NodeView) => ReactNode
+  /** Offered while there are no nodes. */
+  action?: ReactNode
+}
+
+export function NodeList({ accounts, plain, action, ...list }: NodeListProps): ReactNode {
+  const { scope } = list
+  return (
+    <LiveList
+      {...list}
+      label="Nodes"
+      route="nodes"
+      noun="node"
+      columns={COLUMNS[scope?.pool ? 'pool' : scope?.cluster ? 'cluster' : 'all']}
+      search={plain ? undefined : 'Filter by name, IP or id'}
+      filters={plain ? [] : [...(accounts ? [accountFilter(accounts)] : []), HEALTH_FILTER]}
+      empty={
+        <Empty icon={Server} title="No nodes" action={action}>
+          Each machine shows here with its health and addresses, as soon as its cloud reports it.
+        </Empty>
+      }
+    />
+  )
+}

@@ -1,0 +1,126 @@
+'use client'
+
+import { Network } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { HealthSource } from '@/lib/core/observation'
+import type { NodeDetail } from '@/lib/services/nodes/views'
+import { AccountLink } from '../accounts/account-link'
+import { useLiveView } from '../data/use-live'
+import { apiPath, paths } from '../paths'
+import { usePlanDialog } from '../plans/plan-dialog'
+import type { ApplyPlan } from '../plans/plan-review'
+import { StatusBadge } from '../status/badges'
+import { StaleNotice } from '../status/stale-notice'
+import { type Column, DataTable } from '../table/data-table'
+import { Button } from '../ui/button'
+import { Copyable } from '../ui/copy'
+import { Empty } from '../ui/empty'
+import { ExternalLink } from '../ui/external-link'
+import { Fact, Facts } from '../ui/facts'
+import { Link } from '../ui/link'
+import { Notice } from '../ui/notice'
+import { Page, Section } from '../ui/page'
+import { Ago } from '../ui/time'
+import { NamedValues } from '../ui/value'
+import { nodeVerbs, type PlanVerb } from './node-verbs'
+
+const SOURCES: Record<HealthSource, string> = {
+  kubernetes: 'Kubernetes',
+  provider: "The provider's node state",
+  machine: "The machine's power state alone",
+}
+
+const ADDRESS_COLUMNS: Column<NodeDetail['addresses'][number]>[] = [
+  { header: 'Address', cell: ({ address }) => <Copyable text={address} /> },
+  { header: 'Reach', cell: ({ isPublic }) => (isPublic ? 'Public' : 'Private') },
+  { header: 'First seen', cell: ({ heldFrom }) => <Ago at={heldFrom} /> },
+  { header: 'Released', cell: ({ heldUntil }) => (heldUntil ? <Ago at={heldUntil} /> : 'Still held') },
+]
+
+interface NodePageProps {
+  initial: NodeDetail
+  planVerb: PlanVerb
+  apply: ApplyPlan
+}
+
+export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode {
+  const node = useLiveView(apiPath(`nodes/${initial.id}`), initial)
+  const { open, dialog } = usePlanDialog(apply)
+  const { resource, cluster } = node
+  const addresses = node.addresses.map((held) => ({ ...held, id: `${held.address} ${held.heldFrom}` }))
+
+  return (
+    <Page
+      title={node.name}
+      trail={[{ label: 'Nodes', href: paths.nodes() }]}
+      badges={<StatusBadge status={node.goneAt ? 'gone' : node.health} />}
+      actions={nodeVerbs(node, planVerb, open).map(({ label, unavailable, onSelect }) => (
+        <Button key={label} unavailable={unavailable} onClick={onSelect}>
+          {label}
+        </Button>
+      ))}
+    >
+      <Standing node={node} />
+      <Facts>
+        <Fact label="Health according to">{SOURCES[node.healthSource]}</Fact>
+        <Fact label="Health last changed">
+          <Ago at={node.healthSince} />
+        </Fact>
+        <Fact label="Provider's state">
+          <code className="text-sm">{node.state}</code>
+        </Fact>
+        <Fact label="Machine">{node.machineType}</Fact>
+        <Fact label="Zone">{node.zone}</Fact>
+        <Fact label={resource.category}>
+          <Link className="link" href={paths.resource(resource)}>
+            {resource.name}
+          </Link>
+        </Fact>
+        <Fact label="Cluster">
+          {cluster && cluster.id !== resource.id && (
+            <Link className="link" href={paths.resource({ id: cluster.id, category: 'cluster' })}>
+              {cluster.name}
+            </Link>
+          )}
+        </Fact>
+        <Fact label="Account">
+          <AccountLink of={node} />
+        </Fact>
+        <Fact label="Cloud id" wide>
+          <Copyable text={node.cloudId} />
+        </Fact>
+        <Fact label="Console">
+          {node.consoleUrl && !node.sandbox && <ExternalLink href={node.consoleUrl}>Open</ExternalLink>}
+        </Fact>
+      </Facts>
+      <Section title="Addresses">
+        {addresses.length > 0 ? (
+          <DataTable label="Addresses" columns={ADDRESS_COLUMNS} rows={addresses} />
+        ) : (
+          <Empty icon={Network} title="No address is known" />
+        )}
+      </Section>
+      {Object.entries({ Facts: node.facts, Labels: node.labels }).map(
+        ([title, values]) =>
+          Object.keys(values).length > 0 && (
+            <Section key={title} title={title}>
+              <NamedValues values={values} />
+            </Section>
+          ),
+      )}
+      {dialog}
+    </Page>
+  )
+}
+
+function Standing({ node }: { node: NodeDetail }): ReactNode {
+  if (node.goneAt) {
+    return (
+      <Notice title="This node no longer exists">
+        It went <Ago at={node.goneAt} />. This is how it was last seen.
+      </Notice>
+    )
+  }
+  if (node.staleSince) return <StaleNotice since={node.staleSince} accountId={node.accountId} />
+  return node.reason && <Notice tone={node.health === 'unhealthy' ? 'bad' : 'neutral'} title={node.reason} />
+}

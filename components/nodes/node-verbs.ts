@@ -1,0 +1,21 @@
+import { kindOf } from '@/lib/providers/specs'
+import type { NodeView } from '@/lib/services/nodes/views'
+import type { PlanView, VerbInput } from '@/lib/services/plans/views'
+import type { Action } from '../data/outcome'
+import type { PlanDialog } from '../plans/plan-dialog'
+import { cannotRunOn } from '../resources/availability'
+import type { MenuAction } from '../ui/action-menu'
+
+export type PlanVerb = Action<[resourceId: string, input: VerbInput], PlanView>
+
+/** What its kind lets people do to one node. Each opens its plan. */
+export function nodeVerbs(node: NodeView, planVerb: PlanVerb, open: PlanDialog['open']): MenuAction[] {
+  const verbs = kindOf(node.resource.kind).verbs?.filter(({ target }) => target === 'node') ?? []
+  return verbs.map((verb) => ({
+    label: verb.label,
+    danger: verb.destructive,
+    unavailable: cannotRunOn(node, verb),
+    onSelect: () =>
+      open(`${verb.label}: ${node.name}`, () => planVerb(node.resource.id, { verb: verb.id, nodes: [node.id] })),
+  }))
+}

@@ -1,0 +1,123 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import { type FormEvent, type ReactNode, useState, useTransition } from 'react'
+import type { PlanView } from '@/lib/services/plans/views'
+import type { Action, Refusal } from '../data/outcome'
+import { useAction } from '../data/use-action'
+import { paths } from '../paths'
+import { lacking } from '../roles'
+import { Button, ButtonLink } from '../ui/button'
+import { Notice, RefusalNotice } from '../ui/notice'
+import { Section } from '../ui/page'
+import { TextField } from '../ui/text-field'
+import { ChangeList } from './change-list'
+import { Consequences } from './consequences'
+
+export type ApplyPlan = Action<[planId: string, confirm: string[]], { id: string }>
+
+interface PlanReviewProps {
+  plan: PlanView
+  apply: ApplyPlan
+  /** The way out without applying. */
+  back: ReactNode
+  /** Without it, the refusal shows here. */
+  onStale?: (refusal: Refusal) => void
+  onApplied?: () => void
+}
+
+/** Sentences first, then the fields, then what must be confirmed. Applying leads to the operation. */
+export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReviewProps): ReactNode {
+  const router = useRouter()
+  const { run, pending, refusal } = useAction(apply)
+  const [leaving, startLeaving] = useTransition()
+  const [answers, setAnswers] = useState<Record<string, string | boolean>>({})
+  const confirmed = plan.prompts.filter(({ id, typed }) => answers[id] === (typed ?? true)).map(({ id }) => id)
+  const isDangerous = plan.prompts.some(({ typed }) => typed !== undefined)
+  const unconfirmed = confirmed.length < plan.prompts.length ? 'Confirm the above first.' : undefined
+  const unavailable = lacking(plan.role, plan.needs) ?? plan.refusal ?? unconfirmed
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault()
+    if (unavailable || pending) return
+    const outcome = await run(plan.id, confirmed)
+    if (outcome.ok) {
+      onApplied?.()
+      startLeaving(() => router.push(paths.operation(outcome.value.id)))
+    } else if (outcome.refusal.code === 'stale') onStale?.(outcome.refusal)
+  }
+
+  if (plan.action === 'none') {
+    return (
+      <div className="space-y-4">
+        <Notice title="No changes">{plan.name} is already as you asked.</Notice>
+        <div className="flex justify-end">{back}</div>
+      </div>
+    )
+  }
+  return (
+    <form onSubmit={(event) => void submit(event)} className="space-y-5">
+      {plan.refusal && !plan.operationId && <Notice tone="warn" title={plan.refusal} />}
+      <Consequences plan={plan} />
+      {plan.changes.length > 0 && plan.action !== 'delete' && (
+        <Section title={plan.action === 'create' ? 'Arguments' : 'Changes'}>
+          <ChangeList changes={plan.changes} show={plan.action === 'create' ? 'values' : 'effects'} />
+        </Section>
+      )}
+      {plan.steps.length > 0 && (
+        <Section title="Steps">
+          <ol className="list-decimal space-y-1 pl-7 text-sm text-soft marker:font-mono marker:text-faint">
+            {[...plan.steps.entries()].map(([position, { title }]) => (
+              <li key={position} className="wrap-anywhere">
+                {title}
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      {!plan.operationId &&
+        plan.prompts.map((prompt) => (
+          <Prompt key={prompt.id} {...prompt} onAnswer={(answer) => setAnswers({ ...answers, [prompt.id]: answer })} />
+        ))}
+      <RefusalNotice refusal={refusal} />
+      <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-4">
+        {!plan.operationId && <p className="mr-auto text-faint text-sm">Nothing has been changed yet.</p>}
+        {back}
+        {plan.operationId ? (
+          <ButtonLink variant="primary" href={paths.operation(plan.operationId)}>
+            See its operation
+          </ButtonLink>
+        ) : (
+          <Button
+            type="submit"
+            variant={isDangerous ? 'danger' : 'primary'}
+            busy={pending || leaving}
+            {...{ unavailable }}
+          >
+            Apply
+          </Button>
+        )}
+      </div>
+    </form>
+  )
+}
+
+type PromptProps = PlanView['prompts'][number] & { onAnswer: (answer: string | boolean) => void }
+
+function Prompt({ text, typed, onAnswer }: PromptProps): ReactNode {
+  if (typed !== undefined) {
+    return (
+      <TextField
+        label={`Type ${typed} to confirm`}
+        help={text}
+        onChange={({ target }) => onAnswer(target.value.trim())}
+      />
+    )
+  }
+  return (
+    <label className="flex items-start gap-2.5">
+      <input type="checkbox" className="mt-0.75 size-4 shrink-0" onChange={({ target }) => onAnswer(target.checked)} />
+      {text}
+    </label>
+  )
+}

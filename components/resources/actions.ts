@@ -1,0 +1,14 @@
+import type { PlanView } from '@/lib/services/plans/views'
+import type { Action } from '../data/outcome'
+import type { PlanVerb } from '../nodes/node-verbs'
+import type { ApplyPlan } from '../plans/plan-review'
+
+/** The server actions that a resource's page is given. */
+export interface ResourceActions {
+  planScale: Action<[id: string, input: { size: number }], PlanView>
+  planDelete: Action<[id: string], PlanView>
+  planVerb: PlanVerb
+  apply: ApplyPlan
+  adopt: Action<[id: string], unknown>
+  release: Action<[id: string], unknown>
+}

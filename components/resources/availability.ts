@@ -1,0 +1,24 @@
+import type { Verb } from '@/lib/core/kind'
+import type { Role } from '@/lib/core/roles'
+import type { NodeView } from '@/lib/services/nodes/views'
+import type { ResourceView } from '@/lib/services/resources/views'
+import { lacking } from '../roles'
+
+const NOT_ADOPTED = 'Nodeyard only watches this. Adopt it first.'
+const GONE = 'It no longer exists.'
+
+/** Why a plan that needs this role cannot be made for the resource now, if it cannot. */
+export function cannotChange(resource: ResourceView, needed: Role): string | undefined {
+  const lacks = lacking(resource.role, needed)
+  if (lacks) return lacks
+  if (resource.phase === 'gone') return GONE
+  if (!resource.managed) return NOT_ADOPTED
+  if (resource.cloudId === null) return 'It is still being created.'
+}
+
+export function cannotRunOn(node: NodeView, verb: Verb): string | undefined {
+  const lacks = lacking(node.role, verb.role)
+  if (lacks) return lacks
+  if (node.goneAt) return GONE
+  return node.resource.managed ? verb.unavailable?.(node) : `Adopt ${node.resource.name} first.`
+}

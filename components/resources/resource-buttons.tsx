@@ -1,0 +1,83 @@
+import { type ReactNode, useState } from 'react'
+import { kindOf } from '@/lib/providers/specs'
+import type { ResourceDetail } from '@/lib/services/resources/views'
+import { paths } from '../paths'
+import { usePlanDialog } from '../plans/plan-dialog'
+import { lacking } from '../roles'
+import { ActionMenu, type MenuAction } from '../ui/action-menu'
+import { Button, ButtonLink } from '../ui/button'
+import { ConfirmDialog } from '../ui/confirm-dialog'
+import type { ResourceActions } from './actions'
+import { cannotChange } from './availability'
+import { ScaleDialog } from './scale-dialog'
+
+export function ResourceButtons({
+  resource,
+  actions,
+}: {
+  resource: ResourceDetail
+  actions: ResourceActions
+}): ReactNode {
+  const { id, name, role, managed } = resource
+  const { scale, verbs = [], category } = kindOf(resource.kind)
+  const { open, dialog } = usePlanDialog(actions.apply)
+  const [asking, setAsking] = useState<'scale' | 'release'>()
+  const close = (): void => setAsking(undefined)
+
+  const menu: MenuAction[] = [
+    ...verbs
+      .filter(({ target }) => target === 'resource')
+      .map((verb) => ({
+        label: verb.label,
+        danger: verb.destructive,
+        unavailable: cannotChange(resource, verb.role) ?? verb.unavailable?.(resource),
+        onSelect: () => open(`${verb.label}: ${name}`, () => actions.planVerb(id, { verb: verb.id })),
+      })),
+    {
+      label: 'Stop managing',
+      unavailable: lacking(role, 'editor') ?? (managed ? undefined : 'Nodeyard does not manage it.'),
+      onSelect: () => setAsking('release'),
+    },
+    {
+      label: 'Delete',
+      danger: true,
+      unavailable: cannotChange(resource, 'editor'),
+      onSelect: () => open(`Delete ${name}`, () => actions.planDelete(id)),
+    },
+  ]
+
+  return (
+    <>
+      {category === 'cluster' && (
+        <ButtonLink
+          href={paths.create({ category: 'pool', account: resource.account, cluster: id })}
+          unavailable={lacking(role, 'editor') ?? (resource.phase === 'gone' ? 'It no longer exists.' : undefined)}
+        >
+          Add nodes
+        </ButtonLink>
+      )}
+      {scale && (
+        <Button unavailable={cannotChange(resource, 'operator')} onClick={() => setAsking('scale')}>
+          Scale
+        </Button>
+      )}
+      <ButtonLink href={paths.editResource(resource)} unavailable={cannotChange(resource, 'editor')}>
+        Edit
+      </ButtonLink>
+      <ActionMenu label="More actions" actions={menu} />
+      {dialog}
+      {asking === 'scale' && scale && <ScaleDialog {...{ resource, scale, actions }} onClose={close} />}
+      {asking === 'release' && (
+        <ConfirmDialog
+          title={`Stop managing ${name}`}
+          verb="Stop managing"
+          action={() => actions.release(id)}
+          onClose={close}
+        >
+          <p>Nothing in the cloud is changed. It stays listed for as long as it exists, and you can adopt it again.</p>
+          <p>Nodeyard forgets what it last applied, with the values that the cloud cannot report.</p>
+        </ConfirmDialog>
+      )}
+    </>
+  )
+}

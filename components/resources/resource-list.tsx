@@ -1,0 +1,109 @@
+'use client'
+
+import { Boxes, Layers } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ResourceView } from '@/lib/services/resources/views'
+import { accountFilter } from '../accounts/account-filter'
+import { AccountLink } from '../accounts/account-link'
+import { LabelOf } from '../frame/labels'
+import { paths } from '../paths'
+import { StatusBadge } from '../status/badges'
+import { NodeTally } from '../status/health-bar'
+import { NameCell, Reason, Staleness } from '../table/cells'
+import type { Column } from '../table/data-table'
+import type { ListProps } from '../table/list-query'
+import { LiveList } from '../table/live-list'
+import { Empty } from '../ui/empty'
+import { None } from '../ui/facts'
+import { Link } from '../ui/link'
+import { ResourceMarks } from './resource-marks'
+
+const LEADING: Column<ResourceView>[] = [
+  {
+    header: 'Name',
+    sort: 'name',
+    cell: (resource) => (
+      <NameCell href={paths.resource(resource)} name={resource.name}>
+        <ResourceMarks resource={resource} />
+      </NameCell>
+    ),
+  },
+  {
+    header: 'Status',
+    cell: ({ phase, reason, staleSince }) => (
+      <>
+        <StatusBadge status={phase} />
+        {staleSince ? <Staleness since={staleSince} /> : <Reason text={reason} />}
+      </>
+    ),
+  },
+  { header: 'Healthy nodes', sort: 'nodes', cell: ({ nodes }) => <NodeTally nodes={nodes} /> },
+]
+
+const TRAILING: Column<ResourceView>[] = [
+  {
+    header: 'Version',
+    from: 'large',
+    cell: ({ version }) => <span className="whitespace-nowrap">{version ?? <None />}</span>,
+  },
+  { header: 'Kind', from: 'large', cell: ({ kind }) => <LabelOf id={kind} /> },
+  { header: 'Account', sort: 'account', cell: (resource) => <AccountLink of={resource} /> },
+]
+
+const LOCATION: Column<ResourceView> = {
+  header: 'Location',
+  from: 'medium',
+  cell: ({ location }) => location ?? <None />,
+}
+
+const CLUSTER: Column<ResourceView> = {
+  header: 'Cluster',
+  cell: ({ cluster }) =>
+    cluster ? (
+      <Link href={paths.resource({ id: cluster.id, category: 'cluster' })} className="hover:underline">
+        {cluster.name}
+      </Link>
+    ) : (
+      <None />
+    ),
+}
+
+const LISTS = {
+  cluster: {
+    label: 'Clusters',
+    icon: Boxes,
+    columns: [...LEADING, LOCATION, ...TRAILING],
+    about: 'The Kubernetes clusters of your accounts appear here by themselves, and you can create new ones.',
+  },
+  pool: {
+    label: 'Pools',
+    icon: Layers,
+    columns: [...LEADING, CLUSTER, ...TRAILING],
+    about: 'A pool is a set of like machines: a node pool, a node group, or VMs on a libvirt host.',
+  },
+}
+
+interface ResourceListProps extends ListProps<ResourceView> {
+  category: keyof typeof LISTS
+  /** Offered while the list is empty. */
+  action?: ReactNode
+}
+
+export function ResourceList({ category, accounts, action, ...list }: ResourceListProps): ReactNode {
+  const { label, icon, columns, about } = LISTS[category]
+  return (
+    <LiveList
+      {...list}
+      {...{ label, columns }}
+      route={`${category}s`}
+      noun={category}
+      search={accounts && 'Filter by name'}
+      filters={accounts ? [accountFilter(accounts)] : []}
+      empty={
+        <Empty icon={icon} title={`No ${category}s`} action={action}>
+          {about}
+        </Empty>
+      }
+    />
+  )
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react'
+import type { ResourceDetail } from '@/lib/services/resources/views'
+import { useAction } from '../data/use-action'
+import { paths } from '../paths'
+import { ChangeList } from '../plans/change-list'
+import { lacking } from '../roles'
+import { StaleNotice } from '../status/stale-notice'
+import { Button, ButtonLink } from '../ui/button'
+import { Notice, RefusalNotice } from '../ui/notice'
+import { Section } from '../ui/page'
+import { Ago } from '../ui/time'
+import type { ResourceActions } from './actions'
+
+/** Whatever is unusual about a resource, above its facts. */
+export function ResourceNotices({
+  resource,
+  actions,
+}: {
+  resource: ResourceDetail
+  actions: ResourceActions
+}): ReactNode {
+  const { id, phase, reason, staleSince, operationId, managed, category } = resource
+  const adopting = useAction(actions.adopt)
+  return (
+    <div className="space-y-2 empty:hidden">
+      {phase === 'gone' && (
+        <Notice tone={managed ? 'warn' : 'neutral'} title={`This ${category} no longer exists`}>
+          {managed &&
+            'It was deleted outside Nodeyard, and will not be made again. Stop managing it to take it off the lists.'}
+        </Notice>
+      )}
+      {staleSince && <StaleNotice since={staleSince} accountId={resource.accountId} />}
+      {reason && !staleSince && phase !== 'gone' && (
+        <Notice tone={phase === 'failed' ? 'bad' : 'warn'} title={reason} />
+      )}
+      {operationId && (
+        <Notice
+          tone="busy"
+          title="An operation is under way"
+          action={<ButtonLink href={paths.operation(operationId)}>Follow it</ButtonLink>}
+        />
+      )}
+      {!managed && phase !== 'gone' && (
+        <Notice
+          title={`Nodeyard only watches this ${category}`}
+          action={
+            <Button
+              unavailable={lacking(resource.role, 'editor')}
+              busy={adopting.pending}
+              onClick={() => void adopting.run(id)}
+            >
+              Adopt
+            </Button>
+          }
+        >
+          Adopt it to change it from here. Adopting changes nothing in the cloud.
+        </Notice>
+      )}
+      <RefusalNotice refusal={adopting.refusal} />
+    </div>
+  )
+}
+
+export function Drift({ resource: { drift, driftSince } }: { resource: ResourceDetail }): ReactNode {
+  if (drift.length === 0) return null
+  return (
+    <Section
+      title="Changed outside Nodeyard"
+      aside={
+        <>
+          From what was applied to what it is now
+          {driftSince && (
+            <>
+              , noticed <Ago at={driftSince} />
+            </>
+          )}
+        </>
+      }
+    >
+      <ChangeList changes={drift} show="drift" />
+    </Section>
+  )
+}

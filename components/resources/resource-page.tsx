@@ -1,0 +1,106 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { kindOf } from '@/lib/providers/specs'
+import type { NodeView } from '@/lib/services/nodes/views'
+import type { ResourceDetail } from '@/lib/services/resources/views'
+import { AccountLink } from '../accounts/account-link'
+import { useLiveView } from '../data/use-live'
+import { NodeList } from '../nodes/node-list'
+import { nodeVerbs } from '../nodes/node-verbs'
+import { scopeOf } from '../nodes/scope'
+import { OperationList } from '../operations/operation-list'
+import { apiPath, paths } from '../paths'
+import { usePlanDialog } from '../plans/plan-dialog'
+import { StatusBadge } from '../status/badges'
+import { NodeTally } from '../status/health-bar'
+import type { Seed } from '../table/list-query'
+import { ActionMenu } from '../ui/action-menu'
+import { Copyable } from '../ui/copy'
+import { ExternalLink } from '../ui/external-link'
+import { Fact, Facts } from '../ui/facts'
+import { Link } from '../ui/link'
+import { Page } from '../ui/page'
+import { type Tab, Tabs } from '../ui/tabs'
+import type { ResourceActions } from './actions'
+import { ResourceButtons } from './resource-buttons'
+import { ResourceList } from './resource-list'
+import { ResourceMarks } from './resource-marks'
+import { Drift, ResourceNotices } from './resource-notices'
+import { ResourceOutputs } from './resource-outputs'
+import { SpecView } from './spec-view'
+
+interface ResourcePageProps {
+  initial: ResourceDetail
+  nodes?: Seed<NodeView>
+  actions: ResourceActions
+}
+
+export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): ReactNode {
+  const resource = useLiveView(apiPath(`resources/${initial.id}`), initial)
+  const { id, cluster } = resource
+  const kind = kindOf(resource.kind)
+  const isCluster = kind.category === 'cluster'
+  const { open, dialog } = usePlanDialog(actions.apply)
+
+  function nodeMenu(node: NodeView): ReactNode {
+    const verbs = nodeVerbs(node, actions.planVerb, open)
+    return verbs.length > 0 && <ActionMenu quiet label={`Actions for ${node.name}`} actions={verbs} />
+  }
+
+  const nodeList = <NodeList seed={nodes} scope={scopeOf(resource)} rowActions={nodeMenu} />
+  const tabs: Tab[] = [
+    { id: 'nodes', label: 'Nodes', count: resource.nodes.total, content: nodeList },
+    ...(isCluster
+      ? [{ id: 'pools', label: 'Pools', content: <ResourceList category="pool" scope={{ cluster: id }} /> }]
+      : []),
+    { id: 'spec', label: 'Spec', content: <SpecView kind={kind} spec={resource.spec} /> },
+    { id: 'outputs', label: 'Outputs', content: <ResourceOutputs resource={resource} /> },
+    { id: 'operations', label: 'Operations', content: <OperationList scope={{ resource: id }} /> },
+  ]
+
+  return (
+    <Page
+      title={resource.name}
+      trail={[isCluster ? { label: 'Clusters', href: paths.clusters() } : { label: 'Pools', href: paths.pools() }]}
+      badges={
+        <>
+          <StatusBadge status={resource.phase} />
+          <ResourceMarks resource={resource} />
+        </>
+      }
+      actions={<ResourceButtons {...{ resource, actions }} />}
+    >
+      <ResourceNotices {...{ resource, actions }} />
+      <Facts>
+        <Fact label="Healthy nodes">
+          <NodeTally nodes={resource.nodes} />
+        </Fact>
+        <Fact label="Kind">{kind.label}</Fact>
+        <Fact label="Cluster">
+          {cluster && (
+            <Link className="link" href={paths.resource({ id: cluster.id, category: 'cluster' })}>
+              {cluster.name}
+            </Link>
+          )}
+        </Fact>
+        <Fact label="Account">
+          <AccountLink of={resource} />
+        </Fact>
+        <Fact label="Location">{resource.location}</Fact>
+        <Fact label="Version">{resource.version}</Fact>
+        <Fact label="Provider's state">
+          {resource.state !== '' && <code className="text-sm">{resource.state}</code>}
+        </Fact>
+        <Fact label="Cloud name">{resource.cloudName !== resource.name && <Copyable text={resource.cloudName} />}</Fact>
+        <Fact label="Cloud id">{resource.cloudId && <Copyable text={resource.cloudId} truncate />}</Fact>
+        <Fact label="Console">
+          {resource.consoleUrl && !resource.sandbox && <ExternalLink href={resource.consoleUrl}>Open</ExternalLink>}
+        </Fact>
+      </Facts>
+      <Drift resource={resource} />
+      <Tabs label={`About ${resource.name}`} tabs={tabs} />
+      {dialog}
+    </Page>
+  )
+}

@@ -1,0 +1,58 @@
+'use client'
+
+import { type ReactNode, useState } from 'react'
+import { kindOf } from '@/lib/providers/specs'
+import type { PlanView, ResourceFile } from '@/lib/services/plans/views'
+import type { Action } from '../data/outcome'
+import { ClientOnly } from '../ui/client-only'
+import { forgetInput, keptInput } from './kept-input'
+import { RestoredNotice } from './restored-notice'
+import { SpecForm, type SpecFormProps } from './spec-form'
+
+type CreateFormProps = Pick<SpecFormProps, 'apply' | 'cancelHref' | 'aside' | 'problems'> & {
+  kind: string
+  account: { id: string; name: string }
+  /** Values to start from, as an import or a clone has them. */
+  initial?: SpecFormProps['initial']
+  /** Tells this form's kept input from that of other forms for the same kind and account. */
+  source?: string
+  plan: Action<[Omit<ResourceFile, 'delete'>], PlanView>
+}
+
+export function CreateForm(props: CreateFormProps): ReactNode {
+  return (
+    <ClientOnly>
+      <Form key={`${props.account.id}.${props.kind}`} {...props} />
+    </ClientOnly>
+  )
+}
+
+function Form({
+  kind,
+  account,
+  initial = { name: '', spec: {} },
+  source = '',
+  plan,
+  ...rest
+}: CreateFormProps): ReactNode {
+  const keepAs = `create.${account.id}.${kind}.${source}`
+  const [kept, setKept] = useState(() => keptInput(keepAs))
+
+  function discard(): void {
+    forgetInput(keepAs)
+    setKept(undefined)
+  }
+
+  return (
+    <SpecForm
+      {...rest}
+      key={kept ? 'kept' : 'fresh'}
+      kind={kindOf(kind)}
+      accountId={account.id}
+      initial={kept ?? initial}
+      keepAs={keepAs}
+      makePlan={({ name, patch }) => plan({ kind, name, account: account.name, spec: patch })}
+      notice={kept && <RestoredNotice onDiscard={discard} />}
+    />
+  )
+}

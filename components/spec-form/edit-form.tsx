@@ -1,0 +1,102 @@
+'use client'
+
+import { type ReactNode, useState } from 'react'
+import type { Spec } from '@/lib/core/json'
+import { applyPatch } from '@/lib/core/merge'
+import { type Problem, warningAt } from '@/lib/core/problem'
+import { shapeOf } from '@/lib/core/shape'
+import { kindOf } from '@/lib/providers/specs'
+import type { PlanView, ResourceEdit } from '@/lib/services/plans/views'
+import type { ResourceDetail } from '@/lib/services/resources/views'
+import { getJson } from '../data/get-json'
+import type { Action, Outcome } from '../data/outcome'
+import type { Reading } from '../form/reading'
+import { apiPath, paths } from '../paths'
+import { ClientOnly } from '../ui/client-only'
+import { Notice } from '../ui/notice'
+import { forgetInput, keepInput, keptInput } from './kept-input'
+import { RestoredNotice } from './restored-notice'
+import { SpecForm, type SpecFormProps } from './spec-form'
+
+type EditFormProps = Pick<SpecFormProps, 'apply' | 'aside'> & {
+  resource: ResourceDetail
+  plan: Action<[resourceId: string, edit: ResourceEdit], PlanView>
+}
+
+interface Start {
+  round: number
+  before: Spec
+  spec: Spec
+  restored?: boolean
+  conflicts?: Problem[]
+}
+
+export function EditForm(props: EditFormProps): ReactNode {
+  return (
+    <ClientOnly>
+      <Form key={props.resource.id} {...props} />
+    </ClientOnly>
+  )
+}
+
+function Form({ resource, plan, ...rest }: EditFormProps): ReactNode {
+  const { id, name } = resource
+  const kind = kindOf(resource.kind)
+  const keepAs = `edit.${id}`
+  const [start, setStart] = useState((): Start => {
+    const kept = keptInput(keepAs)
+    return { round: 0, before: kept?.before ?? resource.spec, spec: kept?.spec ?? resource.spec, restored: !!kept }
+  })
+
+  function discard(): void {
+    forgetInput(keepAs)
+    setStart({ round: start.round + 1, before: resource.spec, spec: resource.spec })
+  }
+
+  /** After a conflict, the same changes are laid over what the resource holds now. */
+  async function makePlan({ patch, from }: Reading): Promise<Outcome<PlanView>> {
+    const outcome = await plan(id, { spec: patch, from })
+    if (outcome.ok || outcome.refusal.code !== 'stale' || outcome.refusal.problems.length === 0) return outcome
+    const { spec: before } = await getJson<ResourceDetail>(apiPath(`resources/${id}`))
+    const shape = shapeOf(kind.schema)
+    const spec = applyPatch(shape, before, patch)
+    const conflicts = outcome.refusal.problems.map(({ path, message }) => warningAt(path, message))
+    keepInput(keepAs, shape, { name, spec, before })
+    setStart({ round: start.round + 1, before, spec, conflicts })
+    window.scrollTo({ top: 0 })
+    return outcome
+  }
+
+  return (
+    <SpecForm
+      {...rest}
+      {...{ kind, keepAs, makePlan }}
+      key={start.round}
+      accountId={resource.accountId}
+      before={start.before}
+      initial={{ name, spec: start.spec }}
+      problems={start.conflicts}
+      cancelHref={paths.resource(resource)}
+      notice={
+        start.conflicts ? (
+          <Conflicts name={name} problems={start.conflicts} />
+        ) : (
+          start.restored && <RestoredNotice onDiscard={discard} />
+        )
+      }
+    />
+  )
+}
+
+function Conflicts({ name, problems }: { name: string; problems: Problem[] }): ReactNode {
+  return (
+    <Notice tone="warn" title={`${name} has changed since you began editing it`}>
+      {problems.map(({ path, message }) => (
+        <p key={path}>
+          <code>{path}</code>: {message}
+        </p>
+      ))}
+      Your changes are still here, on top of the new values. Undo the ones that you no longer want, then review again.
+    </Notice>
+  )
+}

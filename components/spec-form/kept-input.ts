@@ -1,0 +1,27 @@
+import { type Spec, valueAt } from '@/lib/core/json'
+import { MASK, mapSecrets } from '@/lib/core/secrets'
+import type { BlockShape } from '@/lib/core/shape'
+
+/** A form's input, kept in the tab so that it outlives a reload or a new sign-in. */
+export interface KeptInput {
+  name: string
+  spec: Spec
+  /** What an edit started from. */
+  before?: Spec
+}
+
+const PREFIX = 'nodeyard.form.'
+
+/** A secret that was typed is never kept. */
+export function keepInput(key: string, shape: BlockShape, input: KeptInput): void {
+  const spec = mapSecrets(shape, input.spec, (_secret, path) => (valueAt(input.before, path) ? MASK : undefined))
+  sessionStorage.setItem(PREFIX + key, JSON.stringify({ ...input, spec }))
+}
+
+export function keptInput(key: string): KeptInput | undefined {
+  return JSON.parse(sessionStorage.getItem(PREFIX + key) ?? 'null') ?? undefined
+}
+
+export function forgetInput(key: string): void {
+  sessionStorage.removeItem(PREFIX + key)
+}

@@ -1,0 +1,166 @@
+'use client'
+
+import { ArrowLeft } from 'lucide-react'
+import { type FormEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { type Spec, stableJson } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import { isBlocking, type Problem } from '@/lib/core/problem'
+import { shapeOf } from '@/lib/core/shape'
+import type { PlanView } from '@/lib/services/plans/views'
+import type { Action, Refusal } from '../data/outcome'
+import { useAction } from '../data/use-action'
+import { setUrlState, useUrlState } from '../data/use-url-state'
+import { FieldGroups } from '../form/field-groups'
+import { FormFooter } from '../form/form-footer'
+import { FormContext, type FormOptions } from '../form/form-state'
+import { NameField } from '../form/name-field'
+import type { Reading } from '../form/reading'
+import { useGeneratedForm } from '../form/use-generated-form'
+import { paths } from '../paths'
+import { type ApplyPlan, PlanReview } from '../plans/plan-review'
+import { Button, ButtonLink } from '../ui/button'
+import { Notice } from '../ui/notice'
+import { AssistFields } from './assist-fields'
+import { forgetInput, keepInput } from './kept-input'
+import { PreviewPanel } from './preview-panel'
+import { effectFor, readSpec } from './read-spec'
+
+export interface SpecFormProps {
+  kind: Kind
+  accountId: string
+  /** Read once. To start again from other values, change the form's `key`. */
+  initial: { name: string; spec: Spec }
+  /** Given when editing: the spec that the edit starts from. */
+  before?: Spec
+  /** Shown from the start, each until its field changes. */
+  problems?: Problem[]
+  /** The key under which the tab keeps the input. See `keptInput`. */
+  keepAs?: string
+  makePlan: Action<[Reading], PlanView>
+  apply: ApplyPlan
+  cancelHref: string
+  /** Above the fields. */
+  notice?: ReactNode
+  /** Under the preview. It can read and write the form through `useFormState`. */
+  aside?: ReactNode
+}
+
+/** The form of any kind, and then the review of its plan. The form stays mounted behind the review. */
+export function SpecForm(props: SpecFormProps): ReactNode {
+  const { kind, accountId, before, keepAs, makePlan, apply, cancelHref, notice, aside } = props
+  const [{ initial, problems }] = useState(props)
+  const options = useMemo(
+    (): FormOptions => ({
+      ...{ accountId, before, initial, problems },
+      shape: shapeOf(kind.schema),
+      read: (name, input) => readSpec(kind, before, name, input),
+      locked: before && kind.scopePaths,
+      effectOf: ({ effect }) => effectFor(kind, effect),
+    }),
+    [kind, accountId, before, initial, problems],
+  )
+  const { state, validate, refuse } = useGeneratedForm(options)
+  const planning = useAction(makePlan)
+  const [refusal, setRefusal] = useState<Refusal>()
+  const plan = useUrlState().plan === planning.value?.id ? planning.value : undefined
+  const forget = (): void => (keepAs ? forgetInput(keepAs) : undefined)
+
+  const { name } = state.reading
+  const untouched = useRef<string>(stableJson([name, state.input]))
+  useEffect(() => {
+    if (!keepAs || stableJson([name, state.input]) === untouched.current) return
+    untouched.current = ''
+    keepInput(keepAs, state.shape, { name, spec: state.input, before })
+  }, [keepAs, name, state.input, state.shape, before])
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault()
+    setRefusal(undefined)
+    const reading = validate()
+    if (!reading) return
+    const outcome = await planning.run(reading)
+    if (outcome.ok) return setUrlState({ plan: outcome.value.id }, 'push')
+    refuse(outcome.refusal.problems)
+    if (!outcome.refusal.problems.some(isBlocking)) setRefusal(outcome.refusal)
+  }
+
+  function returnStale(stale: Refusal): void {
+    setRefusal(stale)
+    window.history.back()
+  }
+
+  const back = (
+    <Button onClick={() => window.history.back()}>
+      <ArrowLeft />
+      Back to the form
+    </Button>
+  )
+  return (
+    <FormContext value={state}>
+      {plan && (
+        <Review title={plan.title}>
+          <PlanReview {...{ plan, apply, back }} onStale={returnStale} onApplied={forget} />
+        </Review>
+      )}
+      <form
+        noValidate
+        hidden={plan !== undefined}
+        onSubmit={(event) => void submit(event)}
+        className="grid grid-cols-1 items-start gap-x-10 gap-y-6 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+      >
+        <div className="space-y-6 max-xl:contents max-xl:space-y-0">
+          {notice}
+          <FieldGroups
+            groups={kind.groups}
+            first={!before && <NameField help={`What Nodeyard and the cloud will call this ${kind.category}.`} />}
+            renderExtras={(group) =>
+              kind.assists?.map(
+                (assist) => assist.group === group && <AssistFields key={assist.label} assist={assist} />,
+              )
+            }
+          />
+          <FormFooter notice={refusal && <Refused refusal={refusal} kind={kind} />}>
+            <ButtonLink variant="ghost" href={cancelHref} onClick={forget}>
+              Cancel
+            </ButtonLink>
+            <Button type="submit" variant="primary" busy={planning.pending}>
+              Review plan
+            </Button>
+          </FormFooter>
+        </div>
+        <div className="space-y-4 xl:sticky xl:top-18 xl:max-h-[calc(100dvh-5.5rem)] xl:overflow-y-auto">
+          <PreviewPanel kind={kind} />
+          {aside}
+        </div>
+      </form>
+    </FormContext>
+  )
+}
+
+function Review({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const heading = useRef<HTMLHeadingElement>(null)
+  useEffect(() => {
+    heading.current?.focus()
+    window.scrollTo({ top: 0 })
+  }, [])
+  return (
+    <div className="max-w-3xl space-y-4">
+      <h2 ref={heading} tabIndex={-1} className="wrap-anywhere font-medium text-lg tracking-tight outline-none">
+        Review: {title}
+      </h2>
+      {children}
+    </div>
+  )
+}
+
+function Refused({ refusal: { message, extra }, kind }: { refusal: Refusal; kind: Kind }): ReactNode {
+  const id = extra.resourceId
+  const action = typeof id === 'string' && (
+    <ButtonLink href={paths.resource({ id, category: kind.category })}>Open it</ButtonLink>
+  )
+  return (
+    <Notice tone="bad" title={message} action={action}>
+      What you typed has been kept.
+    </Notice>
+  )
+}

@@ -1,0 +1,121 @@
+'use client'
+
+import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table'
+import clsx from 'clsx'
+import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
+
+export interface Column<Row> {
+  header: string
+  cell: (row: Row) => ReactNode
+  /** The list's `sort` value that orders by this column. */
+  sort?: string
+  /** A lesser column, shown only from this width of the table. */
+  from?: keyof typeof SHOWN_FROM
+}
+
+export interface Sorting {
+  by: string
+  direction: 'asc' | 'desc'
+  onChange: (by: string, direction: 'asc' | 'desc') => void
+}
+
+export interface DataTableProps<Row> {
+  label: string
+  /** Define these outside the component, or each render mounts every cell anew. */
+  columns: Column<Row>[]
+  rows: Row[]
+  sorting?: Sorting
+  /** The controls at the end of a row. */
+  rowActions?: (row: Row) => ReactNode
+}
+
+const SHOWN_FROM = { small: '@max-2xl:hidden', medium: '@max-4xl:hidden', large: '@max-5xl:hidden' }
+
+const features = tableFeatures({})
+
+/** On a phone each row becomes a card: its first cell on one line, and the others flowing below. */
+export function DataTable<Row extends { id: string }>(props: DataTableProps<Row>): ReactNode {
+  const { label, columns, rows, sorting, rowActions } = props
+  const definitions = useMemo(
+    () =>
+      columns.map(
+        ({ header, cell }): ColumnDef<typeof features, Row> => ({ id: header, cell: ({ row }) => cell(row.original) }),
+      ),
+    [columns],
+  )
+  const table = useTable({ features, columns: definitions, data: rows, getRowId: (row) => row.id })
+  const shownFrom = columns.map(({ from }) => from && SHOWN_FROM[from])
+
+  return (
+    <div className="@container relative overflow-x-auto rounded-md border">
+      <table aria-label={label} className="@max-2xl:block w-full text-left text-sm">
+        <thead className="@max-2xl:hidden border-b bg-panel">
+          <tr>
+            {columns.map((column, index) => (
+              <Heading key={column.header} {...{ column, sorting }} className={shownFrom[index]} />
+            ))}
+            {rowActions && (
+              <th scope="col">
+                <span className="sr-only">Actions</span>
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody className="@max-2xl:block divide-y">
+          {table.getRowModel().rows.map((row) => (
+            <tr
+              key={row.id}
+              className="@max-2xl:flex flex-wrap items-center gap-x-3 gap-y-1 @max-2xl:px-3 @max-2xl:py-2.5 hover:bg-panel"
+            >
+              {row.getAllCells().map((cell, index) => (
+                <td
+                  key={cell.id}
+                  className={clsx(
+                    '@2xl:h-10 @2xl:px-3 @2xl:py-1.5',
+                    index === 0 ? '@max-2xl:w-full' : 'text-soft',
+                    shownFrom[index],
+                  )}
+                >
+                  <table.FlexRender cell={cell} />
+                </td>
+              ))}
+              {rowActions && <td className="ml-auto @2xl:w-0 @2xl:px-2">{rowActions(row.original)}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
+
+interface HeadingProps {
+  column: Pick<Column<never>, 'header' | 'sort'>
+  sorting: Sorting | undefined
+  className: string | undefined
+}
+
+function Heading({ column: { header, sort }, sorting, className }: HeadingProps): ReactNode {
+  const direction = sort && sorting?.by === sort ? sorting.direction : undefined
+  const Icon = direction ? { asc: ArrowUp, desc: ArrowDown }[direction] : ChevronsUpDown
+  return (
+    <th
+      scope="col"
+      aria-sort={direction && (direction === 'asc' ? 'ascending' : 'descending')}
+      className={clsx('eyebrow h-9 whitespace-nowrap px-3', className)}
+    >
+      {sort && sorting ? (
+        <button
+          type="button"
+          onClick={() => sorting.onChange(sort, direction === 'asc' ? 'desc' : 'asc')}
+          className={clsx('flex h-7 items-center gap-1 uppercase hover:text-ink', direction && 'text-ink')}
+        >
+          {header}
+          <Icon className="size-3" />
+        </button>
+      ) : (
+        header
+      )}
+    </th>
+  )
+}

@@ -1,0 +1,66 @@
+'use client'
+
+import { type ReactNode, useEffect, useRef } from 'react'
+import { setUrlState, type UrlState } from '../data/use-url-state'
+import { SearchInput } from '../ui/search-input'
+import { Select } from '../ui/select'
+
+export interface Filter {
+  /** Its key in the address and in the route's query. */
+  key: string
+  label: string
+  /** The label of no filter: "All accounts". */
+  all: string
+  options: readonly string[]
+}
+
+const TYPING_PAUSE_MS = 120
+
+export function Filters({ search, filters, url }: { search?: string; filters: Filter[]; url: UrlState }): ReactNode {
+  return (
+    <>
+      {search && <TextFilter label={search} value={url.q ?? ''} />}
+      {filters.map(({ key, label, all, options }) => (
+        <Select
+          key={key}
+          aria-label={label}
+          value={url[key] ?? ''}
+          onChange={({ target }) => setUrlState({ [key]: target.value, cursor: undefined })}
+          className="max-sm:flex-1 sm:w-44"
+        >
+          <option value="">{all}</option>
+          {[...new Set([...options, url[key] ?? []].flat())].map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </Select>
+      ))}
+    </>
+  )
+}
+
+/** Uncontrolled, since the address follows the typing a moment later and must not overwrite it. */
+function TextFilter({ label, value }: { label: string; value: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null)
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
+
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value
+  }, [value])
+  useEffect(() => () => clearTimeout(timer.current), [])
+
+  function type(q: string): void {
+    clearTimeout(timer.current)
+    timer.current = setTimeout(() => setUrlState({ q, cursor: undefined }), TYPING_PAUSE_MS)
+  }
+
+  return (
+    <SearchInput
+      ref={input}
+      label={label}
+      defaultValue={value}
+      maxLength={300}
+      onChange={({ target }) => type(target.value)}
+      className="w-full sm:w-72"
+    />
+  )
+}

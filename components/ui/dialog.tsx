@@ -1,0 +1,40 @@
+'use client'
+
+import { Dialog as Base } from '@base-ui/react/dialog'
+import clsx from 'clsx'
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button } from './button'
+
+interface DialogProps {
+  title: string
+  wide?: boolean
+  onClose: () => void
+  children: ReactNode
+}
+
+/** Open for as long as it is rendered. A stray click outside does not close it, as that would lose input. */
+export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
+  return (
+    <Base.Root open disablePointerDismissal onOpenChange={onClose}>
+      <Base.Portal>
+        <Base.Backdrop className="fixed inset-0 bg-scrim" />
+        <Base.Viewport className="fixed inset-0 overflow-y-auto p-3 sm:py-[10vh]">
+          <Base.Popup
+            className={clsx('floating relative mx-auto flex flex-col gap-4 p-5', wide ? 'max-w-2xl' : 'max-w-md')}
+          >
+            <Base.Title className="wrap-anywhere pr-8 font-medium text-lg tracking-tight">{title}</Base.Title>
+            {children}
+            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-4 right-4" onClick={onClose}>
+              <X />
+            </Button>
+          </Base.Popup>
+        </Base.Viewport>
+      </Base.Portal>
+    </Base.Root>
+  )
+}
+
+export function DialogButtons({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex flex-wrap justify-end gap-2 pt-1">{children}</div>
+}

@@ -1,0 +1,28 @@
+'use client'
+
+import { type ReactNode, useSyncExternalStore } from 'react'
+import { formatAgo, formatDuration } from './durations'
+
+function everySecond(notify: () => void): () => void {
+  const timer = setInterval(notify, 1000)
+  return () => clearInterval(timer)
+}
+
+function useTicking(read: () => string): string {
+  return useSyncExternalStore(everySecond, read, () => '')
+}
+
+export function Ago({ at }: { at: string }): ReactNode {
+  const text = useTicking(() => formatAgo(Date.now() - Date.parse(at)))
+  return (
+    <time dateTime={at} title={`${at.slice(0, 19).replace('T', ' ')} UTC`} className="whitespace-nowrap tabular-nums">
+      {text}
+    </time>
+  )
+}
+
+/** Keeps counting until there is an end. */
+export function Elapsed({ from, to }: { from: string; to: string | null }): ReactNode {
+  const text = useTicking(() => formatDuration((to ? Date.parse(to) : Date.now()) - Date.parse(from)))
+  return <span className="whitespace-nowrap tabular-nums">{text}</span>
+}
