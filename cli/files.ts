@@ -10,6 +10,7 @@ import type { Answer } from '@/lib/formats/found'
 import { LIMITS, megabytes } from '@/lib/formats/limits'
 import type { Reading } from '@/lib/formats/read'
 import { ReadError, type SourceFile } from '@/lib/formats/source'
+import { plain } from './client/output'
 
 export interface FileFlags {
   varFile?: string[]
@@ -89,9 +90,6 @@ async function gather(paths: string[]): Promise<SourceFile[]> {
   return files
 }
 
-/** Text from a file must not steer the terminal. */
-export const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ')
-
 /** `pool.yaml:7: error: batch: nodeConfig.diskSizeGb: Must be at least 10.` */
 export function formatProblem({ file, line, severity, resource, message, options, ...problem }: FileProblem): string {
   const path = problem.path === NAME_PATH ? 'name' : problem.path
@@ -99,7 +97,5 @@ export function formatProblem({ file, line, severity, resource, message, options
   const value = options?.slice(0, 10).join('|') || 'VALUE'
   const flag = problem.variable ? `--var ${problem.variable}=${value}` : path && `--set ${path}=${value}`
   const hint = severity === 'question' ? flag : options?.slice(0, 10).join(', ')
-  return printable(
-    [place, severity, resource, path, hint ? `${message} (${hint})` : message].filter(Boolean).join(': '),
-  )
+  return plain([place, severity, resource, path, hint ? `${message} (${hint})` : message].filter(Boolean).join(': '))
 }

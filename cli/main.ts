@@ -3,6 +3,7 @@ import { description, version } from '@/package.json'
 import { addBackupCommand } from './commands/backup'
 import { addChangeCommands } from './commands/change'
 import { addCheckCommand } from './commands/check'
+import { addExportCommand } from './commands/export'
 import { addGetCommands } from './commands/get'
 import { addImageCommands } from './commands/images'
 import { addKeyCommands } from './commands/keys'
@@ -31,14 +32,15 @@ addServeCommand(program)
 addWorkerCommand(program)
 addSandboxCommand(program)
 addKeyCommands(program)
+addCheckCommand(program)
 addPlanCommands(program)
+addExportCommand(program)
 addGetCommands(program)
 addChangeCommands(program)
 addManageCommands(program)
 addImageCommands(program)
 addBackupCommand(program)
 addRestoreCommand(program)
-addCheckCommand(program)
 
 // A reader such as `head` may stop before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -3,7 +3,6 @@ import { type Draft, type FileProblem, placeProblem } from '@/lib/formats/draft'
 import type { PlanView } from '@/lib/services/plans/views'
 import { type FileFlags, formatProblem, readPaths } from '../files'
 import { ApiError, post } from './api'
-import { plain } from './output'
 
 export interface PlanFlags extends FileFlags {
   file: string[]
@@ -24,9 +23,9 @@ async function planDraft(draft: Draft, account: string | undefined): Promise<Pla
   if (!account)
     return refusedFor(questionAt('', 'Which account is it in? Add "account" to the file, or give --account.'))
   try {
-    const { kind, name, spec } = draft
+    const { kind, name, spec, ignoreChanges } = draft
     return {
-      plans: [await post<PlanView>('/plans', { kind, name, account, spec, delete: draft.delete })],
+      plans: [await post<PlanView>('/plans', { kind, name, account, spec, ignoreChanges, delete: draft.delete })],
       problems: [],
     }
   } catch (error) {
@@ -48,7 +47,7 @@ export async function planFiles(flags: PlanFlags): Promise<Planned> {
     ? []
     : await Promise.all(resources.map((draft) => planDraft(draft, flags.account ?? draft.account)))
   const problems = [...read, ...results.flatMap((result) => result.problems)]
-  for (const problem of problems) console.error(plain(formatProblem(problem)))
+  for (const problem of problems) console.error(formatProblem(problem))
   if (problems.some(isBlocking)) process.exitCode = 1
   return { plans: results.flatMap((result) => result.plans), problems }
 }

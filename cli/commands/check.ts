@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { NAME_PATH } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
-import { type FileFlags, formatProblem, printable, readPaths, withFileFlags } from '../files'
+import { plain, printJson } from '../client/output'
+import { type FileFlags, formatProblem, readPaths, withFileFlags } from '../files'
 
 export function addCheckCommand(program: Command): void {
   withFileFlags(program.command('check'))
@@ -26,7 +27,7 @@ async function check(paths: string[], flags: FileFlags & { json?: boolean }): Pr
       return { kind, name, account, spec, nodes, delete: draft.delete, ignoreChanges }
     })
     const shown = problems.map((problem) => ({ ...problem, path: problem.path === NAME_PATH ? 'name' : problem.path }))
-    console.log(JSON.stringify({ resources, problems: shown }, null, 2))
+    printJson({ resources, problems: shown })
     return
   }
   const lines = checked.map(
@@ -37,5 +38,5 @@ async function check(paths: string[], flags: FileFlags & { json?: boolean }): Pr
     ...['error', 'question', 'warning'].map((word) => count(tally(word), word)),
   ]
   const sections = [lines, problems.map(formatProblem), [totals.join(', ')]].filter((section) => section.length > 0)
-  console.log(sections.map((section) => section.map(printable).join('\n')).join('\n\n'))
+  console.log(sections.map((section) => section.map(plain).join('\n')).join('\n\n'))
 }

@@ -13,6 +13,9 @@ export interface Problem {
 /** Stands for the resource's top-level name, which is not part of its spec. */
 export const NAME_PATH = '$name'
 
+/** Stands for the account that an imported resource goes to. */
+export const ACCOUNT_PATH = '$account'
+
 export const errorAt = (path: string, message: string, options?: string[]): Problem => ({
   severity: 'error',
   path,

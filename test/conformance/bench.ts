@@ -1,5 +1,9 @@
+import { formatsOf } from '@/lib/core/formats'
 import { type Json, type Spec, withValueAt } from '@/lib/core/json'
+import { readResources } from '@/lib/formats/read'
+import { kindOf } from '@/lib/providers/specs'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
+import { exportResources } from '@/lib/services/exports/resources'
 import { listNodes } from '@/lib/services/nodes/list'
 import { planDelete } from '@/lib/services/plans/delete'
 import { planEdit } from '@/lib/services/plans/edit'
@@ -33,6 +37,15 @@ export async function openBench(subject: Subject, kind?: DatabaseKind) {
     remove: async (id: string) => stack.succeed(await planDelete(admin, id)),
     refresh: () => refreshAccount(admin, account.id),
     pool: (id: string) => getResource(admin, id),
+    /** Its export in each format of its kind, and the spec that importing that gives. */
+    exports: (id: string) =>
+      Promise.all(
+        formatsOf(kindOf(subject.kind)).map(async (format) => {
+          const { text, fileName } = await exportResources(admin, { format, ids: id })
+          const { resources } = await readResources([{ path: fileName, text }])
+          return { format, text, spec: resources[0].spec }
+        }),
+      ),
     nodes: async (id: string) => (await listNodes(admin, { pool: id, limit: 1000 })).items,
     /** What exists in the cloud that did not at the start. */
     extras: async () => (await world.controls.inventory()).filter(({ id }) => !baseline.has(id)),

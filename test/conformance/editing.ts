@@ -61,6 +61,11 @@ export function editingCases(subject: Subject, bench: () => Bench) {
       expect(grown.drift).toEqual([])
       expect(grown.nodes.total).toBeGreaterThanOrEqual(4)
       expect(await b.plan('elastic', autoscaling.spec)).toMatchObject({ changes: [] })
+      for (const { spec } of await b.exports(id)) {
+        expect(valueAt(spec, sizePath)).toBeUndefined()
+        const moved = kindOf(subject.kind).unowned?.(grown.spec) ?? []
+        expect(moved.filter((path) => valueAt(spec, path) !== undefined)).toEqual([])
+      }
       expect(await writes()).toEqual([])
 
       expect(early.changes.map(({ path }) => path)).toEqual([labelsPath])
@@ -108,7 +113,23 @@ export function editingCases(subject: Subject, bench: () => Bench) {
     })
   }
 
-  it('sends and shows a zero, a false and an emptied collection', async () => {
+  it('finds nothing to change in its own export, in any format', async () => {
+    const b = bench()
+    const id = await b.create('exported', subject.spec(1))
+    await b.refresh()
+    const shape = shapeOf(kindOf(subject.kind).schema)
+    for (const { format, spec } of await b.exports(id)) {
+      const { changes } = await b.plan('exported', spec)
+      // A tool may have to spell out a setting that Nodeyard keeps to itself.
+      expect({ format, changes: changes.filter(({ path }) => !fieldAt(shape, path).local) }).toEqual({
+        format,
+        changes: [],
+      })
+    }
+    await b.remove(id)
+  })
+
+  it('sends, shows and exports a zero, a false and an emptied collection', async () => {
     const b = bench()
     const id = await b.create('zeroed', subject.spec(1))
     const set = async (path: string, value: never) => {
@@ -116,6 +137,7 @@ export function editingCases(subject: Subject, bench: () => Bench) {
       await b.refresh()
       const { spec, drift } = await b.pool(id)
       expect(drift).toEqual([])
+      for (const exported of await b.exports(id)) expect(valueAt(exported.spec, path)).toEqual(valueAt(spec, path))
       return valueAt(spec, path)
     }
     const isList = fieldAt(shapeOf(kindOf(subject.kind).schema), labelsPath).type === 'list'

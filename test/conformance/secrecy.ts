@@ -4,6 +4,7 @@ import { secretsIn } from '@/lib/core/secrets'
 import { shapeOf } from '@/lib/core/shape'
 import { providerOf } from '@/lib/providers/specs'
 import { getAccount } from '@/lib/services/accounts/get'
+import { exportPlan } from '@/lib/services/exports/plan'
 import { getOverview } from '@/lib/services/overview/get'
 import { log } from '@/lib/store/log'
 import type { Bench } from './bench'
@@ -56,6 +57,8 @@ export function secrecyCases(subject: Subject, bench: () => Bench) {
       again,
       await b.pool(id),
       await b.nodes(id),
+      await b.exports(id),
+      await exportPlan(b.admin, plan.id, {}),
       await getAccount(b.admin, b.account.id),
       await getOverview(b.admin),
     )

@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import type { Account } from '@/db/schema'
+import { withoutPaths } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
 import { errorAt, isBlocking, NAME_PATH } from '@/lib/core/problem'
 import { checkNew, mergeProblems } from '@/lib/core/validate'
@@ -72,7 +73,8 @@ export async function planFromFile(caller: Caller, input: ResourceFile, { mustBe
     throw new ServiceError('invalid', problem.message, [problem], { resourceId: row.id })
   }
   const existing = row && (await readExisting(account, row))
-  if (existing) return storePlan(caller, existing, await draftChange(existing, patch))
+  if (existing)
+    return storePlan(caller, existing, await draftChange(existing, withoutPaths(patch, file.ignoreChanges ?? [])))
   requireRole(caller, account.id, 'editor', 'account')
   return storePlan(caller, subject, await draftCreation(subject, patch))
 }

@@ -51,6 +51,8 @@ export const resourceFile = z.strictObject({
   account: z.string(),
   spec: jsonObject.nullish(),
   delete: z.boolean().optional(),
+  /** Paths of the spec that count when the resource is created, and are left alone once it exists. */
+  ignoreChanges: z.array(z.string().max(300)).max(300).optional(),
 })
 export type ResourceFile = z.input<typeof resourceFile>
 

@@ -6,6 +6,7 @@ import { pageOf } from '@/lib/services/view-parts'
 import { openApiDocument } from '../_rest/openapi'
 import { type Route, route } from '../_rest/route'
 import { accountRoutes } from './accounts'
+import { formatRoutes } from './formats'
 import { imageRoutes } from './images'
 import { inventoryRoutes } from './inventory'
 import { operationRoutes } from './operations'
@@ -19,6 +20,7 @@ export const routes: Route[] = [
   ...imageRoutes,
   ...inventoryRoutes,
   ...planRoutes,
+  ...formatRoutes,
   ...operationRoutes,
   ...teamRoutes,
   ...oversightRoutes,
