@@ -67,11 +67,13 @@ export const serve = (options: ServeOptions): Promise<void> =>
     await Promise.all(children.map((child) => child.ready))
 
     return () => {
-      console.log(`Nodeyard is running at ${listening}${publicUrl === listening ? '' : `, as ${publicUrl}`}`)
-      if (embedded) console.log(`Its data is in ${dataDir}`)
-      if (setupToken)
-        console.log(
+      const lines = [
+        `Nodeyard is running at ${listening}${publicUrl === listening ? '' : `, as ${publicUrl}`}`,
+        embedded && `Its data is in ${dataDir}`,
+        setupToken &&
           `\nCreate the first admin with this link, which works once:\n  ${publicUrl}/setup?token=${setupToken}\n`,
-        )
+      ]
+      // One write, so that a script that has read the first line has the link too.
+      console.log(lines.filter(Boolean).join('\n'))
     }
   })
