@@ -1,0 +1,11 @@
+import type { JsonObject } from '@/lib/core/json'
+import type { Problem } from '@/lib/core/problem'
+
+export type Refusal = { code: string; message: string; problems: Problem[]; extra: JsonObject }
+
+/** What a server action answers. A thrown error would lose its message in a production build. */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; refusal: Refusal }
+
+export type Action<Input extends unknown[], Value> = (...input: Input) => Promise<Outcome<Value>>
+
+export const NO_ANSWER = 'Nodeyard did not answer. Check your connection, then try again.'

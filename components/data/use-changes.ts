@@ -1,0 +1,56 @@
+import { useQueryClient } from '@tanstack/react-query'
+import { useEffect, useState, useSyncExternalStore } from 'react'
+import { apiPath } from '../paths'
+import { getJson, RequestError } from './get-json'
+import { LIVE } from './use-live'
+
+const BETWEEN_REFRESHES_MS = 300
+const AFTER_FAILURE_MS = 2000
+
+export type Link = 'live' | 'lost' | 'signed-out'
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms))
+
+function onVisibilityChange(notify: () => void): () => void {
+  document.addEventListener('visibilitychange', notify)
+  return () => document.removeEventListener('visibilitychange', notify)
+}
+
+/** Holds one long poll while the tab shows, and refreshes the live queries each time that it reports a change. */
+export function useChanges(): Link {
+  const client = useQueryClient()
+  const [link, setLink] = useState<Link>('live')
+  const visible = useSyncExternalStore(
+    onVisibilityChange,
+    () => !document.hidden,
+    () => false,
+  )
+
+  useEffect(() => {
+    if (!visible) return
+    const stop = new AbortController()
+    async function follow(): Promise<void> {
+      let since: string | number | undefined
+      while (!stop.signal.aborted) {
+        try {
+          const { revision } = await getJson<{ revision: string | number }>(apiPath('changes', { since }), stop.signal)
+          setLink('live')
+          if (revision === since) continue
+          since = revision
+          await Promise.all([client.invalidateQueries({ queryKey: [LIVE] }), pause(BETWEEN_REFRESHES_MS)])
+        } catch (error) {
+          if (stop.signal.aborted) return
+          const signedOut = error instanceof RequestError && error.status === 401
+          setLink(signedOut ? 'signed-out' : 'lost')
+          if (signedOut) return
+          since = undefined
+          await pause(AFTER_FAILURE_MS)
+        }
+      }
+    }
+    void follow()
+    return () => stop.abort()
+  }, [client, visible])
+
+  return link
+}
