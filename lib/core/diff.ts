@@ -12,6 +12,7 @@ export type Change = {
 }
 
 export function sameValue(shape: Shape, a: Json | undefined, b: Json | undefined): boolean {
+  if (a != null && b != null && shape.same?.(a, b)) return true
   if (shape.unordered && Array.isArray(a) && Array.isArray(b)) {
     return stableJson(a.map(stableJson).sort()) === stableJson(b.map(stableJson).sort())
   }

@@ -45,6 +45,8 @@ export interface FieldMeta {
   choices?: ChoiceSource
   /** Turns another accepted spelling into the schema's own. Returns anything else unchanged. */
   accept?: (value: Json) => Json
+  /** Whether two values that differ mean the same, where the cloud completes what it was given. */
+  same?: (a: Json, b: Json) => boolean
   multiline?: boolean
   /** Stored as base64, typed as plain text in the form. */
   encoding?: 'base64'
