@@ -1,0 +1,64 @@
+import type { CallLog } from '../kit/calls'
+import type { Handler, HttpReply, HttpRequest } from '../kit/http'
+import { exchangeToken, FIXED_TOKEN, isAuthenticated, type KeyPair } from './auth'
+import { computeRoutes, iamRoutes } from './compute-routes'
+import { containerRoutes } from './container-routes'
+import { ApiError, errorReply, faultError, invalid, notFound } from './errors'
+import { partialResponse } from './listing'
+import { catchUp } from './operations'
+import { readMessage } from './proto'
+import type { Route } from './route'
+import { type Cloud, PROJECT } from './state'
+
+const ROUTES = [...containerRoutes, ...computeRoutes, ...iamRoutes]
+
+function parseBody(text: string): unknown {
+  try {
+    return JSON.parse(text || '{}') ?? {}
+  } catch {
+    throw invalid('Invalid JSON payload received.')
+  }
+}
+
+export function createHandler(cloud: Cloud, keys: KeyPair, calls: CallLog): Handler {
+  function carryOut(route: Route, { url, body: bytes }: HttpRequest, bearer: string): HttpReply {
+    const params = route.pattern.exec(url.pathname)?.groups ?? {}
+    if (params.project !== PROJECT) {
+      throw new ApiError('PERMISSION_DENIED', `Permission denied on resource project ${params.project}.`)
+    }
+    const body = parseBody(bytes.toString())
+    // Google still takes deprecated fields, and Terraform sends some. Callers with the account's key are held to more.
+    const message = <Message>(type: string): Message => readMessage<Message>(type, body, bearer !== FIXED_TOKEN)
+    const reply = route.answer({ cloud, params, query: url.searchParams, body, message })
+    return { status: 200, json: partialResponse(reply, url.searchParams) }
+  }
+
+  return (request) => {
+    const { method, url, headers } = request
+    catchUp(cloud)
+    if (method === 'POST' && url.pathname === '/token') {
+      return exchangeToken(cloud, keys, new URLSearchParams(request.body.toString()))
+    }
+    const route = ROUTES.find((item) => item.method === method && item.pattern.test(url.pathname))
+    if (!route) return errorReply(notFound(`${method} ${url.pathname}`), 'container')
+    const bearer = /^Bearer (.+)$/.exec(headers.authorization ?? '')?.[1] ?? ''
+    if (!isAuthenticated(cloud, keys, bearer)) {
+      return errorReply(
+        new ApiError('UNAUTHENTICATED', 'Request had invalid authentication credentials.'),
+        route.service,
+      )
+    }
+
+    const fault = calls.receive({ provider: 'gke', action: route.action, write: route.write })
+    const refusal = fault && faultError(fault, route.service, `${method} ${url.pathname} ${bearer} ${request.body}`)
+    if (fault === 'lost-request') return 'drop'
+    let reply: HttpReply
+    try {
+      reply = refusal ? errorReply(refusal, route.service) : carryOut(route, request, bearer)
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error
+      reply = errorReply(error, route.service)
+    }
+    return fault === 'lost-reply' ? 'drop' : reply
+  }
+}

@@ -1,0 +1,16 @@
+import type { StartEmulator } from '../kit/emulator'
+import { keyFile, newKeyPair } from './auth'
+import { createControls } from './controls'
+import { createHandler } from './handler'
+import { seed } from './seed'
+import { openCloud, PROJECT } from './state'
+
+/** GKE, with the parts of Compute, IAM and the token service that its clients call, all on one port. */
+export const start: StartEmulator = async (context) => {
+  const cloud = openCloud(context)
+  const keys = context.store.once('gke-key', newKeyPair)
+  seed(cloud, context.extraNodes)
+  cloud.address = context.serveAtFront(createHandler(cloud, keys, context.calls))
+  const settings = { credentials: keyFile(keys), project: PROJECT, endpoint: `http://${cloud.address}` }
+  return { account: { name: 'sandbox-gke', provider: 'gke', settings }, controls: createControls(cloud) }
+}
