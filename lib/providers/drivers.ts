@@ -2,6 +2,7 @@ import type { Driver } from '@/lib/core/driver'
 
 /** Each SDK loads on first use, as together they weigh some 100 MB. */
 const loaders: Record<string, () => Promise<{ driver: Driver }>> = {
+  gke: () => import('./gke/driver'),
   ack: () => import('./ack/driver'),
   libvirt: () => import('./libvirt/driver'),
   yandex: () => import('./yandex/driver'),

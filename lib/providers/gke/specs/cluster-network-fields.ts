@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { field, refuse } from '@/lib/core/field'
 import type { Json } from '@/lib/core/json'
 import { GROUPS } from './groups'
-import { cidr, cidrOrSize, computeName } from './values'
+import { cidr, cidrOrSize, computeName, sameRange } from './values'
 
 const group = GROUPS.network
 
@@ -16,11 +16,13 @@ const ipAllocationPolicy = z.strictObject({
   clusterIpv4CidrBlock: field(cidrOrSize(8, 24).optional(), {
     label: 'Pod addresses',
     help: 'The range that pods take their addresses from, or only its size, such as /14.',
+    same: sameRange,
     placeholder: 'Chosen by GKE',
   }),
   servicesIpv4CidrBlock: field(cidrOrSize(16, 28).optional(), {
     label: 'Service addresses',
     help: 'The range that Services take their addresses from, or only its size, such as /20.',
+    same: sameRange,
     placeholder: 'Chosen by GKE',
   }),
   clusterSecondaryRangeName: field(computeName.optional(), {

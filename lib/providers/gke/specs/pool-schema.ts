@@ -7,7 +7,7 @@ import { nodeConfig } from './node-config'
 import { reference, selector } from './references'
 import { sizeFields } from './size-fields'
 import { upgradeFields } from './upgrade-fields'
-import { cidrOrSize, computeName, upperCase } from './values'
+import { cidrOrSize, computeName, sameRange, upperCase } from './values'
 
 const identity = { group: GROUPS.placement, effect: 'refused' } as const
 const link = { group: GROUPS.placement, local: true, fileOnly: true, toggle: true } as const
@@ -50,7 +50,7 @@ const networkConfig = z.strictObject({
   podIpv4CidrBlock: field(cidrOrSize(8, 24).optional(), {
     label: 'Pod addresses',
     help: 'The range to create, or only its size, such as /20.',
-    filled: true,
+    same: sameRange,
   }),
 })
 

@@ -94,7 +94,7 @@ export const pool = defineKind<PoolSpec>({
     GROUPS.system,
     LIFECYCLE,
   ],
-  scopePaths: ['cluster', 'location', 'project'],
+  scopePaths: ['cluster', 'location', 'project', 'clusterRef', 'clusterSelector'],
   clusterPath: 'cluster',
   scale: { path: 'nodeCount', unit: 'nodes per zone' },
   replacement: 'successor',

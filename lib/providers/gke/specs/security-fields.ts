@@ -16,6 +16,7 @@ const shieldedInstanceConfig = z.strictObject({
     label: 'Integrity monitoring',
     help: 'Compares each boot with a known good one.',
     default: true,
+    filled: true,
   }),
 })
 

@@ -36,6 +36,7 @@ const bounds = z.strictObject({
     label: 'Spread over zones',
     help: 'BALANCED keeps the zones even. ANY goes where there is capacity, which suits Spot VMs and reservations.',
     placeholder: 'Chosen by GKE',
+    filled: true,
     accept: upperCase,
   }),
 })

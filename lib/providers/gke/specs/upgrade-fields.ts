@@ -39,6 +39,7 @@ const blueGreenSettings = z.strictObject({
     label: 'Wait before deleting the old nodes',
     help: 'The drained nodes are kept this long, so that the upgrade can be rolled back.',
     placeholder: '3600s',
+    filled: true,
     accept: acceptSeconds,
   }),
 })
@@ -55,12 +56,14 @@ const settings = z.strictObject({
     label: 'Extra nodes',
     help: 'How many nodes may be added beyond the size of the pool while it is upgraded.',
     placeholder: String(DEFAULT_SURGE),
+    filled: true,
     when: isSurge,
   }),
   maxUnavailable: field(z.int().min(0).optional(), {
     label: 'Unavailable nodes',
     help: `How many nodes may be out of service at once. With the extra nodes, from 1 to ${MOST_AT_ONCE}.`,
     placeholder: '0',
+    filled: true,
     when: isSurge,
   }),
   blueGreenSettings: field(blueGreenSettings.optional(), {
@@ -87,10 +90,12 @@ const management = z.strictObject({
     label: 'Auto-repair',
     help: 'GKE recreates a node that stays unhealthy.',
     default: true,
+    filled: true,
   }),
   autoUpgrade: field(z.boolean().optional(), {
     label: 'Auto-upgrade',
     help: "GKE keeps the nodes at the control plane's version. Unset: on, unless you pin a version.",
+    filled: true,
   }),
 })
 

@@ -22,6 +22,12 @@ export function cidrOrSize(shortest: number, longest: number): z.ZodString {
 
 export const isSizeOnly = (range: string): boolean => /^\/\d{1,2}$/.test(range)
 
+/** A size alone is met by any range of that size. */
+export function sameRange(a: Json, b: Json): boolean {
+  const [shorter = '', longer = ''] = [String(a), String(b)].sort((x, y) => x.length - y.length)
+  return isSizeOnly(shorter) && longer.endsWith(shorter)
+}
+
 export const computeName = text(
   /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
   'Use up to 63 lower-case letters, digits and hyphens. Start with a letter, and do not end with a hyphen.',

@@ -1,0 +1,108 @@
+import type { protos } from '@google-cloud/container'
+import { ClusterManagerClient } from '@google-cloud/container/build/src/v1/cluster_manager_client.js'
+import { OAuth2Client } from 'google-auth-library'
+import { CloudError } from '@/lib/core/cloud-error'
+import type { DriverContext } from '@/lib/core/driver'
+import { type AccountSettings, parseKeyFile } from '../specs/account'
+import { translateError, UNAUTHENTICATED } from './errors'
+import { openTokens, TOKEN_URL } from './token'
+
+export type Cluster = protos.google.container.v1.ICluster
+export type NodePool = protos.google.container.v1.INodePool
+export type Operation = protos.google.container.v1.IOperation
+export type ServerConfig = protos.google.container.v1.IServerConfig
+
+const DEADLINE_MS = 30_000
+
+type CallOptions = { timeout: number; retry: null }
+type SdkCall<Reply> = (client: ClusterManagerClient, options: CallOptions) => Promise<[Reply, ...unknown[]]>
+
+export interface RestCall {
+  action: string
+  service?: 'compute' | 'container' | 'iam'
+  /** Under the project. */
+  path: string
+  params?: Record<string, string | number | boolean | undefined>
+  /** A POST's body. */
+  data?: object
+  write?: boolean
+}
+
+/** One project's APIs: GKE through its SDK, and the few calls to Compute and IAM as plain REST. */
+export interface Google {
+  project: string
+  email: string
+  /** False behind another endpoint, where links to Google's console would lead nowhere. */
+  isPublicCloud: boolean
+  read<Reply>(action: string, call: SdkCall<Reply>): Promise<Reply>
+  write(action: string, call: SdkCall<Operation>): Promise<Operation>
+  rest<Reply>(call: RestCall): Promise<Reply>
+  accessToken(): Promise<string>
+  close(): Promise<void>
+}
+
+export function connectGoogle(settings: AccountSettings, context: DriverContext): Google {
+  const key = parseKeyFile(settings.credentials)
+  if (!key) throw new CloudError('denied', 'The account holds no service account key.')
+  const project = settings.project ?? key.project_id
+  const origin = settings.endpoint && new URL(settings.endpoint).origin
+  const roots = {
+    compute: `${origin ?? 'https://compute.googleapis.com'}/compute/v1`,
+    container: `${origin ?? 'https://container.googleapis.com'}/v1`,
+    iam: `${origin ?? 'https://iam.googleapis.com'}/v1`,
+  }
+
+  // It only ever carries our token. Without a client of ours, the SDK would search the machine for credentials.
+  const authClient = new OAuth2Client({
+    transporterOptions: { timeout: DEADLINE_MS, noProxy: ['127.0.0.1', 'localhost'], maxRedirects: 0 },
+  })
+  const tokens = openTokens(key, origin ? `${origin}/token` : TOKEN_URL, authClient.transporter)
+  const { protocol, hostname, port } = new URL(roots.container)
+  const client = new ClusterManagerClient({
+    fallback: true,
+    protocol: protocol.slice(0, -1),
+    apiEndpoint: hostname,
+    port: Number(port) || (protocol === 'http:' ? 80 : 443),
+    authClient,
+  })
+
+  async function send<Reply>(
+    action: string,
+    write: boolean,
+    call: () => Promise<Reply>,
+    renewed = false,
+  ): Promise<Reply> {
+    const token = await tokens.current()
+    await context.beforeCall({ action, write })
+    authClient.setCredentials({ access_token: token })
+    try {
+      return await call()
+    } catch (thrown) {
+      const error = translateError(thrown, write, token)
+      if (error.detail.code !== UNAUTHENTICATED || renewed) throw error
+      // A call with a refused token was not carried out, so even a write can be sent again.
+      tokens.discard(token)
+      return send(action, write, call, true)
+    }
+  }
+
+  const throughSdk = <Reply>(action: string, write: boolean, call: SdkCall<Reply>): Promise<Reply> =>
+    send(action, write, async () => (await call(client, { timeout: DEADLINE_MS, retry: null }))[0])
+
+  return {
+    project,
+    email: key.client_email,
+    isPublicCloud: !origin,
+    read: (action, call) => throughSdk(action, false, call),
+    write: (action, call) => throughSdk(action, true, call),
+    rest: <Reply>({ action, service = 'compute', path, params = {}, data, write = false }: RestCall) =>
+      send(action, write, async () => {
+        const url = new URL(`${roots[service]}/projects/${project}/${path}`)
+        for (const [name, value] of Object.entries(params)) if (value) url.searchParams.set(name, String(value))
+        return (await authClient.request<Reply>({ url, method: data ? 'POST' : 'GET', data, responseType: 'json' }))
+          .data
+      }),
+    accessToken: tokens.current,
+    close: () => client.close(),
+  }
+}

@@ -1,0 +1,84 @@
+import type { Choice } from '@/lib/core/kind'
+import { count, listWords } from '@/lib/core/words'
+import { allPages, listItems } from '../api/compute'
+import type { Google } from '../api/google'
+import { regionOf } from '../specs/names'
+
+interface Item {
+  name: string
+  description?: string
+  guestCpus?: number
+  memoryMb?: number
+  isSharedCpu?: boolean
+  deprecated?: { state?: string }
+}
+
+export type ZonalOffer = 'machineTypes' | 'diskTypes' | 'acceleratorTypes'
+
+const FIELDS: Record<ZonalOffer, string> = {
+  machineTypes: 'name,guestCpus,memoryMb,isSharedCpu,deprecated/state',
+  diskTypes: 'name,description,deprecated/state',
+  acceleratorTypes: 'name,description,deprecated/state',
+}
+
+const NOT_FOR_BOOTING = /^(local-ssd|hyperdisk-(extreme|throughput|ml))$/
+
+function detailOf({ guestCpus, memoryMb = 0, isSharedCpu, description }: Item): string | undefined {
+  if (!guestCpus) return description
+  return `${count(guestCpus, isSharedCpu ? 'shared vCPU' : 'vCPU')}, ${Number((memoryMb / 1024).toFixed(2))} GiB`
+}
+
+/** What any of the zones sells. A choice is unavailable unless all of them do. */
+export async function onSale(google: Google, offer: ZonalOffer, zones: string[]): Promise<Choice[]> {
+  const params = { fields: `nextPageToken,items(${FIELDS[offer]})` }
+  const lists = await Promise.all(
+    zones.map((zone) => listItems<Item>(google, { action: `${offer}.list`, path: `zones/${zone}/${offer}`, params })),
+  )
+  const isUsable = ({ name, deprecated }: Item): boolean =>
+    !NOT_FOR_BOOTING.test(name) && !['OBSOLETE', 'DELETED'].includes(deprecated?.state ?? '')
+  const byZone = lists.map((items) => new Map(items.filter(isUsable).map((item) => [item.name, item])))
+  const all = [...new Map(byZone.flatMap((items) => [...items])).values()]
+  return all
+    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+    .map((item) => {
+      const lacking = zones.filter((_zone, index) => !byZone[index]?.has(item.name))
+      const unavailable = lacking.length > 0 ? `Not sold in ${listWords(lacking)}.` : undefined
+      return { value: item.name, detail: detailOf(item), unavailable }
+    })
+}
+
+/** Every zone, or those in one location's region. */
+export async function listZones(google: Google, location?: string): Promise<string[]> {
+  const params = { fields: 'nextPageToken,items(name)' }
+  const zones = await listItems<Item>(google, { action: 'zones.list', path: 'zones', params })
+  return zones
+    .map(({ name }) => name)
+    .filter((zone) => !location || regionOf(zone) === regionOf(location))
+    .sort()
+}
+
+export interface ServiceAccount {
+  email: string
+  displayName?: string
+  disabled?: boolean
+}
+
+export async function listServiceAccounts(google: Google): Promise<ServiceAccount[]> {
+  const call = { action: 'serviceAccounts.list', path: 'serviceAccounts', params: { pageSize: 100 } }
+  const pages = await allPages<{ accounts?: ServiceAccount[] }>(google, { ...call, service: 'iam' })
+  return pages.flatMap((page) => page.accounts ?? [])
+}
+
+export interface Subnet {
+  network: string
+  subnetwork: string
+  range: string
+}
+
+export async function listSubnets(google: Google): Promise<Subnet[]> {
+  type Page = { subnetworks?: { network: string; subnetwork: string; ipCidrRange: string }[] }
+  const call = { action: 'ListUsableSubnetworks', path: 'aggregated/usableSubnetworks' }
+  const pages = await allPages<Page>(google, { ...call, service: 'container' })
+  const subnets = pages.flatMap((page) => page.subnetworks ?? [])
+  return subnets.map(({ network, subnetwork, ipCidrRange }) => ({ network, subnetwork, range: ipCidrRange }))
+}

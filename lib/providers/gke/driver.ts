@@ -1,0 +1,42 @@
+import type { Driver } from '@/lib/core/driver'
+import { count } from '@/lib/core/words'
+import { listManagers } from './api/compute'
+import { listClusters } from './api/container'
+import { connectGoogle, type Google } from './api/google'
+import { catalog } from './catalog/catalog'
+import { locate } from './plan/locate'
+import { plan } from './plan/plan'
+import { resolve } from './plan/resolve'
+import { connectionDetails, kubernetesAccess } from './read/access'
+import { listAccount, readResource } from './read/inventory'
+import type { AccountSettings } from './specs/account'
+import { clusterSteps } from './steps/cluster'
+import { nodeSteps } from './steps/nodes'
+import { poolSteps } from './steps/pool'
+
+/** Nodes come from Compute, so a key that can only read GKE is not enough. */
+async function test(google: Google): Promise<string> {
+  const [{ clusters }] = await Promise.all([listClusters(google), listManagers(google, 'gke-')])
+  return `${google.email} can read the project ${google.project}, which has ${count(clusters.length, 'cluster')}.`
+}
+
+export const driver: Driver = {
+  // Half of GKE's 3,000 a minute, which the project's other tools share.
+  requestsPerSecond: 25,
+  connect(settings, context) {
+    const google = connectGoogle(settings as AccountSettings, context)
+    return {
+      test: () => test(google),
+      list: () => listAccount(google),
+      read: (ref) => readResource(google, ref),
+      catalog: (name, given) => catalog(google, name, given),
+      locate: (request) => locate(google, request),
+      resolve: (request) => resolve(google, request),
+      plan: (request) => plan(google, request),
+      steps: { ...poolSteps(google), ...clusterSteps(google), ...nodeSteps(google) },
+      connectionDetails: async (ref) => ({ data: await connectionDetails(google, ref), sensitive: false }),
+      kubernetesAccess: (ref) => kubernetesAccess(google, ref),
+      close: google.close,
+    }
+  },
+}

@@ -1,0 +1,100 @@
+import { type Change, touches } from '@/lib/core/diff'
+import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { ObservedResource } from '@/lib/core/observation'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import { getCluster } from '../api/container'
+import type { Cluster, Google } from '../api/google'
+import { MOST_MINORS_BEHIND, minorOf } from '../catalog/versions'
+import type { ClusterSpec } from '../specs/cluster-schema'
+import { isZone } from '../specs/names'
+import { CLUSTER_CALLS } from '../steps/cluster-calls'
+import { valuesFor } from '../steps/values'
+import { identityProblems } from './cluster-create'
+import { danger, info, those, warning } from './words'
+
+function upgradeProblems({ currentMasterVersion, nodePools }: Cluster, version: string): Problem[] {
+  const minor = minorOf(currentMasterVersion ?? '')
+  const behind = (nodePools ?? []).filter((pool) => minorOf(version) - minorOf(pool.version ?? '') > MOST_MINORS_BEHIND)
+  const names = listWords(behind.map((pool) => `${pool.name} (${pool.version})`))
+  const faults = those(
+    minorOf(version) > minor + 1 && `GKE upgrades one minor version at a time. Go to 1.${minor + 1} first.`,
+    behind.length > 0 && `Nodes may be at most ${MOST_MINORS_BEHIND} minor versions behind. First upgrade ${names}.`,
+  )
+  return faults.map((message) => errorAt('minMasterVersion', message))
+}
+
+export async function planClusterUpdate(
+  google: Google,
+  observed: ObservedResource,
+  after: ClusterSpec,
+  changes: Change[],
+): Promise<DriverPlan> {
+  const cluster = await getCluster(google, observed.cloudId)
+  const version = touches(changes, 'minMasterVersion') ? after.minMasterVersion : undefined
+  const problems = [...identityProblems(google, after), ...(version ? upgradeProblems(cluster, version) : [])]
+  if (problems.length > 0) return refusedPlan(...problems)
+
+  const steps = Object.entries(CLUSTER_CALLS).flatMap(([call, { paths, subject }]) => {
+    const values = valuesFor(changes, paths)
+    const title = call === 'version' ? `Upgrade the control plane to ${version}` : `Change the ${subject}`
+    return values ? [{ type: 'change-cluster', title, input: { call, values } }] : []
+  })
+  const ranges = after.masterAuthorizedNetworksConfig?.cidrBlocks?.map(({ cidrBlock }) => cidrBlock)
+  return {
+    problems: [],
+    steps,
+    nodesAfter: 0,
+    consequences: those(
+      version &&
+        warning(`Upgrades the control plane from ${observed.version} to ${version}. A minor upgrade cannot be undone.`),
+      version &&
+        isZone(after.location) &&
+        warning('The Kubernetes API is down meanwhile, as the cluster is zonal. Pods keep running.'),
+      version &&
+        info('Nodes keep their version. Pools with auto-upgrade follow later, and you can upgrade the others.'),
+      touches(changes, 'releaseChannel') &&
+        info('The channel decides when GKE upgrades the control plane and the pools.'),
+      touches(changes, 'masterAuthorizedNetworksConfig') &&
+        warning(
+          ranges
+            ? `Only ${listWords(ranges)} will reach the Kubernetes API.`
+            : 'The list of authorised networks is lifted.',
+        ),
+      touches(changes, 'workloadIdentityConfig') &&
+        (after.workloadIdentityConfig
+          ? info('New pools use Workload Identity. Pools that exist keep their metadata server until you change it.')
+          : warning('Pods that rely on Workload Identity lose their access to Google Cloud.')),
+      touches(changes, 'resourceLabels') && info('Changes the resource labels in place.'),
+      touches(changes, 'deletionProtection') &&
+        after.deletionProtection === false &&
+        warning('The cluster can then be deleted.'),
+      steps.length === 0 && info('Only Nodeyard keeps these settings. Nothing is sent to Google.'),
+    ),
+  }
+}
+
+export async function planClusterDeletion(
+  google: Google,
+  observed: ObservedResource,
+  spec: ClusterSpec,
+): Promise<DriverPlan> {
+  const name = observed.cloudName
+  if (spec.deletionProtection !== false) {
+    const message = `${name} is protected from deletion. Turn deletion protection off and apply that first.`
+    return refusedPlan(errorAt('deletionProtection', message))
+  }
+  const pools = ((await getCluster(google, observed.cloudId)).nodePools ?? []).map((pool) => pool.name ?? '')
+  const contents = pools.length > 0 ? ` and its ${count(pools.length, 'node pool')}: ${listWords(pools)}` : ''
+  return {
+    problems: [],
+    nodesAfter: 0,
+    steps: [{ type: 'delete-cluster', title: `Delete cluster ${name}`, input: {} }],
+    consequences: [
+      danger(`Deletes ${name}, with every workload in it${contents}.`),
+      warning(
+        'The disks of persistent volumes stay, and keep billing. So may load balancers whose Services still exist.',
+      ),
+    ],
+  }
+}

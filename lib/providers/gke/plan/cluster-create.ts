@@ -1,0 +1,78 @@
+import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { JsonObject } from '@/lib/core/json'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import type { PlannedStep } from '@/lib/core/step'
+import { didYouMean, listWords } from '@/lib/core/words'
+import type { Google } from '../api/google'
+import { catalog } from '../catalog/catalog'
+import { listZones } from '../catalog/offer'
+import { clusterZones, previewCluster } from '../specs/cluster'
+import type { ClusterSpec } from '../specs/cluster-schema'
+import { isZone, regionOf } from '../specs/names'
+import { clusterMessage } from '../wire/cluster'
+import { newPoolMessage } from '../wire/new-pool'
+import { saleProblems, zoneProblems } from './pool-checks'
+import { info, those, warning } from './words'
+
+export const FIRST_POOL = 'default-pool'
+
+export function identityProblems({ project }: Google, spec: ClusterSpec): Problem[] {
+  const [given, only] = [spec.workloadIdentityConfig?.workloadPool, `${project}.svc.id.goog`]
+  return those(given && given !== only && errorAt('workloadIdentityConfig.workloadPool', `Must be ${only}.`, [only]))
+}
+
+/** A Shared VPC's networks are in another project, which the account may be unable to list. */
+async function networkProblems(google: Google, spec: ClusterSpec, path: 'network' | 'subnetwork'): Promise<Problem[]> {
+  const value = spec[path]
+  if (!value || value.includes('/') || spec.network?.includes('/')) return []
+  const choices = await catalog(google, `${path}s`, { location: spec.location, network: spec.network })
+  const names = choices.map((choice) => choice.value)
+  if (names.includes(value)) return []
+  return [errorAt(path, `There is no ${value} here. There is ${listWords(names) || 'none'}.`, names)]
+}
+
+async function placeProblems(google: Google, spec: ClusterSpec): Promise<Problem[]> {
+  const { location, nodeLocations = [], nodeConfig } = spec
+  const zones = await listZones(google)
+  const locations = [...new Set(zones.map(regionOf)), ...zones]
+  if (!locations.includes(location)) {
+    return [errorAt('location', `Google Cloud has no ${location}.${didYouMean(location, locations)}`, locations)]
+  }
+  const problems = [
+    ...(await zoneProblems(google, location, nodeLocations)),
+    ...(await networkProblems(google, spec, 'network')),
+  ]
+  if (problems.length > 0) return problems
+  // Where GKE picks the zones, it is for GKE to say whether they have the machine type.
+  const known = clusterZones(spec).filter((zone) => zone !== null)
+  const machine = known.length > 0 ? nodeConfig?.machineType : undefined
+  return [
+    ...(await networkProblems(google, spec, 'subnetwork')),
+    ...(await saleProblems(google, 'machineTypes', known, [['nodeConfig.machineType', machine]])),
+  ]
+}
+
+export async function planClusterCreation(google: Google, name: string, spec: ClusterSpec): Promise<DriverPlan> {
+  const problems = [...identityProblems(google, spec), ...(await placeProblems(google, spec))]
+  if (problems.length > 0) return refusedPlan(...problems)
+
+  const firstPool = newPoolMessage(FIRST_POOL, spec.initialNodeCount ?? 1, { nodeConfig: spec.nodeConfig })
+  const cluster = { ...clusterMessage(spec), name, nodePools: [firstPool] } as JsonObject
+  const { summary, total } = previewCluster({ spec })
+  const isOpen = !spec.masterAuthorizedNetworksConfig && !spec.privateClusterConfig?.enablePrivateEndpoint
+  return {
+    problems: [],
+    nodesAfter: total ?? 0,
+    steps: those<PlannedStep>(
+      { type: 'create-cluster', title: `Create cluster ${name}`, input: { cluster } },
+      spec.removeDefaultNodePool && { type: 'delete-pool', title: `Delete ${FIRST_POOL}`, input: { pool: FIRST_POOL } },
+    ),
+    consequences: those(
+      info(`${summary}.`),
+      info('Google bills a fee for each cluster by the hour, beside its nodes.'),
+      isZone(spec.location) && warning('A zonal control plane is unreachable while it is upgraded.'),
+      isOpen && warning('The Kubernetes API gets a public address, with no list of authorised networks.'),
+      spec.deletionProtection === false && warning('Deletion protection is off.'),
+    ),
+  }
+}

@@ -1,0 +1,94 @@
+import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import { type JsonObject, withValueAt } from '@/lib/core/json'
+import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import { listWords } from '@/lib/core/words'
+import { getCluster, poolIn } from '../api/container'
+import type { Cluster, Google } from '../api/google'
+import { nodeVersions } from '../catalog/versions'
+import { boundsInWords, sizeInWords, startingCount } from '../specs/counts'
+import type { PoolSpec } from '../specs/pool-schema'
+import { inheritance, newPoolMessage } from '../wire/new-pool'
+import { poolProblems, sizeProblems } from './pool-checks'
+import { info, those, warning } from './words'
+
+function argumentProblems(spec: PoolSpec, predecessor: PoolSpec | undefined): Problem[] {
+  const { createPodRange, podRange, podIpv4CidrBlock } = spec.networkConfig ?? {}
+  const keepsRange = predecessor !== undefined && predecessor.networkConfig?.podRange === podRange
+  const keepsAddresses = keepsRange && predecessor.networkConfig?.podIpv4CidrBlock === podIpv4CidrBlock
+  return those(
+    !predecessor &&
+      spec.nodeCount &&
+      spec.initialNodeCount &&
+      errorAt('initialNodeCount', 'Give nodeCount or initialNodeCount, not both.'),
+    createPodRange &&
+      keepsRange &&
+      errorAt(
+        'networkConfig.podRange',
+        `${podRange} was created with this pool and is deleted with it, so a replacement cannot share it. Name a new range.`,
+      ),
+    podIpv4CidrBlock &&
+      !createPodRange &&
+      !keepsAddresses &&
+      errorAt('networkConfig.podIpv4CidrBlock', 'Only for a new range: turn createPodRange on and name the range.'),
+  )
+}
+
+/** GKE creates no pools at a version that it has withdrawn, though it leaves those that exist running. */
+async function withOfferedVersion(google: Google, cluster: Cluster, spec: PoolSpec): Promise<PoolSpec | Problem> {
+  const offered = await nodeVersions(google, cluster)
+  if (!spec.version || offered.includes(spec.version)) return spec
+  if (spec.management?.autoUpgrade) return withValueAt(spec, 'version', cluster.currentMasterVersion)
+  return errorAt(
+    'version',
+    `GKE no longer creates pools at ${spec.version}. Choose ${listWords(offered, 'or', 4)}.`,
+    offered,
+  )
+}
+
+export async function planPoolCreation(
+  google: Google,
+  ref: ResourceRef,
+  after: PoolSpec,
+  predecessor?: ObservedResource,
+): Promise<DriverPlan> {
+  const cluster = await getCluster(google, ref.scope)
+  const zones = after.nodeLocations ?? cluster.locations ?? []
+  const perZone = predecessor
+    ? (after.nodeCount ?? Math.ceil(predecessor.wantedNodes / zones.length))
+    : startingCount(after, zones.length)
+  const nodesAfter = perZone * zones.length
+  const spec = predecessor ? await withOfferedVersion(google, cluster, after) : after
+  if ('severity' in spec) return refusedPlan(spec)
+  const problems = [
+    ...argumentProblems(spec, predecessor?.spec),
+    ...sizeProblems(cluster, nodesAfter),
+    ...(await poolProblems(google, cluster, spec, null)),
+  ]
+  if (problems.length > 0) return refusedPlan(...problems)
+
+  const old = predecessor && poolIn(cluster, predecessor.cloudName)
+  const nodePool = newPoolMessage(ref.cloudName, perZone, spec, old && inheritance(old, cluster))
+  const { machineType, spot, preemptible, serviceAccount = 'default' } = spec.nodeConfig ?? {}
+  return {
+    problems: [],
+    nodesAfter,
+    steps: [
+      { type: 'create-pool', title: `Create node pool ${ref.cloudName}`, input: { nodePool: nodePool as JsonObject } },
+    ],
+    consequences: those(
+      info(`Creates ${sizeInWords(perZone, zones.length)} of type ${machineType}, in ${listWords(zones)}.`),
+      spec.autoscaling && info(`The autoscaler then keeps it at ${boundsInWords(spec.autoscaling, zones.length)}.`),
+      (spot || preemptible) &&
+        warning(`Google may take ${spot ? 'Spot' : 'preemptible'} nodes back at any time, with 30 seconds' notice.`),
+      spec.version !== after.version &&
+        warning(`GKE no longer creates pools at ${after.version}, so the new nodes run ${spec.version}.`),
+      !nodePool.management?.autoUpgrade &&
+        info('Auto-upgrade is off: the nodes get security fixes only when you upgrade them.'),
+      serviceAccount === 'default' &&
+        warning(
+          "The nodes run as Compute Engine's default service account, which often has far more rights than they need.",
+        ),
+    ),
+  }
+}

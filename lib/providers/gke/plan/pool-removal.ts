@@ -1,0 +1,54 @@
+import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { ObservedResource } from '@/lib/core/observation'
+import { errorAt } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import { danger, info, those, warning } from './words'
+
+export function planPoolDeletion({ cloudName, wantedNodes }: ObservedResource): DriverPlan {
+  return {
+    problems: [],
+    nodesAfter: 0,
+    steps: [{ type: 'delete-pool', title: `Delete node pool ${cloudName}`, input: {} }],
+    consequences: [
+      danger(`Deletes ${cloudName} and its ${count(wantedNodes, 'node')}, with their boot disks and local SSDs.`),
+      info('Persistent volumes are kept. Pods move to other pools, where those have room.'),
+    ],
+  }
+}
+
+/** One step for each group, since that is where Compute takes the call. */
+export function planNodeVerb(observed: ObservedResource, verb: string, nodeIds: string[]): DriverPlan {
+  const chosen = observed.nodes?.filter(({ cloudId }) => nodeIds.includes(cloudId)) ?? []
+  if (chosen.length < nodeIds.length)
+    return refusedPlan(errorAt('', `A chosen node is no longer in ${observed.cloudName}.`))
+  const removes = verb === 'remove'
+  const groups = [...new Set(chosen.map(({ facts }) => facts?.instanceGroupManager))]
+  const steps = groups.map((name) => {
+    const own = chosen.filter(({ facts }) => facts?.instanceGroupManager === name)
+    const names = own.map((node) => node.name)
+    const title = `${removes ? 'Remove' : 'Recreate'} ${listWords(names, 'and', 3)}`
+    return {
+      type: removes ? 'remove-nodes' : 'recreate-nodes',
+      title,
+      input: { group: { zone: own[0]?.zone, name }, names },
+    }
+  })
+  const nodes = count(chosen.length, 'node')
+  const nodesAfter = observed.wantedNodes - (removes ? chosen.length : 0)
+  return {
+    problems: [],
+    steps,
+    nodesAfter,
+    consequences: those(
+      removes
+        ? danger(
+            `Deletes ${nodes} with ${chosen.length === 1 ? 'its' : 'their'} disks, leaving ${nodesAfter} in the pool.`,
+          )
+        : danger(
+            `Deletes ${nodes} and starts ${chosen.length === 1 ? 'it' : 'them'} afresh, with the same name and empty disks.`,
+          ),
+      info('Compute Engine does this directly, and does not drain a node first.'),
+      removes && observed.spec.autoscaling && warning('Autoscaling is on, so a node may soon be added again.'),
+    ),
+  }
+}

@@ -1,0 +1,113 @@
+import type { Resolution, ResolveRequest } from '@/lib/core/driver'
+import { type Spec, stableJson, valueAt, withValueAt } from '@/lib/core/json'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import { listWords } from '@/lib/core/words'
+import { getCluster } from '../api/container'
+import type { Google } from '../api/google'
+import { compareVersions, isVersionOf, masterVersions, nodeVersions } from '../catalog/versions'
+import type { ClusterSpec } from '../specs/cluster-schema'
+import { CLUSTER_KIND } from '../specs/names'
+import type { PoolSpec } from '../specs/pool-schema'
+import {
+  isAddedLabel,
+  isAddedMetadata,
+  isAddedResourceLabel,
+  isAddedTaint,
+  mayBeAddedTaint,
+  splitEntries,
+} from '../wire/additions'
+import { networkSpelling } from '../wire/cluster'
+import { poolMessage, withImplied, withoutIdleSettings } from '../wire/pool'
+
+/** Fields that only steer a creation. A file that still has them must not try to change what exists. */
+function ignoring(paths: string[], spec: Spec, before: Spec | null): Resolution {
+  const changed = paths.filter(
+    (path) => before && stableJson(valueAt(spec, path)) !== stableJson(valueAt(before, path)),
+  )
+  return {
+    spec: changed.reduce((kept, path) => withValueAt(kept, path, valueAt(before, path)), spec),
+    notes: changed.map((path) => `${path} is used only when creating, so it is ignored.`),
+  }
+}
+
+function pickVersion(path: string, alias: string, offered: string[], dash: string): string | Problem {
+  const version = alias === '-' ? dash : offered.find((item) => alias === 'latest' || isVersionOf(item, alias))
+  return version ?? errorAt(path, `${alias} is not on offer here. Choose ${listWords(offered, 'or', 6)}.`, offered)
+}
+
+function withVersion({ spec, notes = [] }: Resolution, path: string, picked: string | Problem): Resolution {
+  if (typeof picked !== 'string') return { spec, problems: [picked] }
+  const alias = valueAt(spec, path)
+  const note = alias === picked ? [] : [`Version ${alias} is ${picked}.`]
+  return { spec: withValueAt(spec, path, picked), notes: [...notes, ...note] }
+}
+
+async function ownEntries(google: Google, scope: string, spec: PoolSpec): Promise<PoolSpec['nodeConfig']> {
+  const { labels, resourceLabels, metadata, taint = [] } = spec.nodeConfig ?? {}
+  const cluster = taint.some(mayBeAddedTaint) ? await getCluster(google, scope) : {}
+  const config = poolMessage(spec).config ?? {}
+  return {
+    ...spec.nodeConfig,
+    labels: splitEntries(labels, isAddedLabel).own,
+    resourceLabels: splitEntries(resourceLabels, isAddedResourceLabel).own,
+    metadata: splitEntries(metadata, isAddedMetadata).own,
+    taint: taint.filter((item) => !isAddedTaint(item, config, cluster)),
+  }
+}
+
+async function resolvePool(
+  google: Google,
+  scope: string,
+  given: PoolSpec,
+  before: PoolSpec | null,
+): Promise<Resolution> {
+  let spec = withoutIdleSettings({ ...given, nodeConfig: await ownEntries(google, scope, given) })
+  if (before) {
+    spec = withImplied(spec)
+    const [was, wanted] = [before.networkConfig, spec.networkConfig]
+    // The addresses belong to the range, and leave with it.
+    if (was?.podRange !== wanted?.podRange && was?.podIpv4CidrBlock === wanted?.podIpv4CidrBlock) {
+      spec = withValueAt(spec, 'networkConfig.podIpv4CidrBlock', undefined)
+    }
+  }
+  const keepsRange = before?.networkConfig?.podRange === spec.networkConfig?.podRange
+  const resolution = ignoring(
+    ['initialNodeCount', ...(keepsRange ? ['networkConfig.createPodRange'] : [])],
+    spec,
+    before,
+  )
+
+  const alias = spec.version
+  if (alias === undefined) return resolution
+  if (before?.version && isVersionOf(before.version, alias)) return withVersion(resolution, 'version', before.version)
+  const cluster = await getCluster(google, scope)
+  const offered = await nodeVersions(google, cluster)
+  return withVersion(resolution, 'version', pickVersion('version', alias, offered, cluster.currentMasterVersion ?? ''))
+}
+
+const FIRST_POOL = ['initialNodeCount', 'nodeConfig', 'removeDefaultNodePool']
+
+async function resolveCluster(google: Google, given: ClusterSpec, before: ClusterSpec | null): Promise<Resolution> {
+  const spec: ClusterSpec = {
+    ...given,
+    nodeLocations: given.nodeLocations?.filter((zone) => zone !== given.location),
+    network: networkSpelling(given.network, google.project),
+    subnetwork: networkSpelling(given.subnetwork, google.project),
+    resourceLabels: splitEntries(given.resourceLabels, isAddedResourceLabel).own,
+  }
+  const resolution = ignoring(FIRST_POOL, spec, before)
+  const [path, alias, present] = ['minMasterVersion', spec.minMasterVersion, before?.minMasterVersion]
+  if (alias === undefined) return resolution
+  const keeping = { ...resolution, spec: withValueAt(resolution.spec, path, present) }
+  const isMet = (version: string): boolean => present !== undefined && compareVersions(present, version) >= 0
+  if (/^\d/.test(alias) && isMet(alias)) return keeping
+  const { versions, standard } = await masterVersions(google, spec.location, spec.releaseChannel?.channel)
+  const picked = pickVersion(path, alias, versions, standard)
+  return typeof picked === 'string' && isMet(picked) ? keeping : withVersion(resolution, path, picked)
+}
+
+export function resolve(google: Google, { ref, spec, before }: ResolveRequest): Promise<Resolution> {
+  return ref.kind === CLUSTER_KIND
+    ? resolveCluster(google, spec as ClusterSpec, before as ClusterSpec | null)
+    : resolvePool(google, ref.scope, spec, before)
+}

@@ -1,0 +1,90 @@
+import { type CloudError, isCloudError, orNull } from '@/lib/core/cloud-error'
+import type { ObservedNode } from '@/lib/core/observation'
+import {
+  type Aggregate,
+  groupAddress,
+  type Instance,
+  lastSegment,
+  listInstances,
+  listManagers,
+  listMembers,
+  type Manager,
+} from '../api/compute'
+import type { Google } from '../api/google'
+import { observeNode } from './nodes'
+
+export interface Group {
+  zone: string
+  instanceGroup: string
+  targetSize: number
+  /** `null` when they could not be read. */
+  nodes: ObservedNode[] | null
+}
+
+export interface Groups {
+  /** By the URL in a pool's `instanceGroupUrls`. One that no longer exists is missing. */
+  byUrl: Map<string, Group>
+  /** The zones whose groups could not be read. */
+  unreachable: string[]
+  /** Why some nodes could not be read. */
+  gaps: string[]
+}
+
+/** GKE names groups and machines gke-…, or gk3-… under Autopilot. */
+const EVERY_NAME = 'gk[e3]-.*'
+
+function byBaseName(instances: Instance[]): Map<string, Instance[]> {
+  const found = new Map<string, Instance[]>()
+  for (const instance of instances) {
+    const key = `${lastSegment(instance.zone)}/${instance.name.slice(0, instance.name.lastIndexOf('-'))}`
+    const list = found.get(key)
+    if (list) list.push(instance)
+    else found.set(key, [instance])
+  }
+  return found
+}
+
+/** One more call, and only for a group whose machines do not tell the whole story. */
+async function nodesOf(google: Google, manager: Manager, instances: Instance[]): Promise<ObservedNode[]> {
+  const [zone, group] = [lastSegment(manager.zone), manager.name]
+  if (manager.status?.isStable && instances.length === (manager.targetSize ?? 0)) {
+    return instances.map((instance) => observeNode(google, { name: instance.name, zone, group, instance }))
+  }
+  const byName = new Map(instances.map((instance) => [instance.name, instance]))
+  const members = (await orNull(listMembers(google, { zone, name: group }))) ?? []
+  return members.map((member) => {
+    const name = lastSegment(member.instance)
+    return observeNode(google, { name, zone, group, instance: byName.get(name), member })
+  })
+}
+
+/** Reads these groups in two calls, plus paging. `everything` is cheaper to ask for than a long list of names. */
+export async function readGroups(google: Google, urls: string[], everything: boolean): Promise<Groups> {
+  const groups: Groups = { byUrl: new Map(), unreachable: [], gaps: [] }
+  if (urls.length === 0) return groups
+  const noteGap = (error: unknown): null => {
+    if (!everything || !isCloudError(error)) throw error
+    groups.gaps.push(`Nodes could not be read: ${(error as CloudError).message}`)
+    return null
+  }
+  const stems = urls.map((url) => lastSegment(url).replace(/-grp$/, ''))
+  const names = everything ? EVERY_NAME : `(${stems.join('|')}).*`
+  const [managers, instances]: [Aggregate<Manager>, Aggregate<Instance> | null] = await Promise.all([
+    listManagers(google, names),
+    listInstances(google, names).catch(noteGap),
+  ])
+  groups.unreachable = [...new Set([...managers.unreachable, ...(instances?.unreachable ?? [])])]
+
+  const byAddress = new Map(managers.items.map((manager) => [`${lastSegment(manager.zone)}/${manager.name}`, manager]))
+  const machines = byBaseName(instances?.items ?? [])
+  async function add(url: string): Promise<void> {
+    const { zone, name } = groupAddress(url)
+    const manager = byAddress.get(`${zone}/${name}`)
+    if (!manager) return
+    const own = machines.get(`${zone}/${manager.baseInstanceName}`) ?? []
+    const nodes = instances && (await nodesOf(google, manager, own).catch(noteGap))
+    groups.byUrl.set(url, { zone, instanceGroup: manager.instanceGroup, targetSize: manager.targetSize ?? 0, nodes })
+  }
+  await Promise.all(urls.map(add))
+  return groups
+}

@@ -1,0 +1,42 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { StepProgress } from '@/lib/core/step'
+import { lacksCapacity } from '../api/errors'
+import type { Google, Operation } from '../api/google'
+
+/** `projects/P/locations/L`, from the path of a cluster or a pool. */
+const parentOf = (target: string): string => target.split('/').slice(0, 4).join('/')
+
+export function getOperation(google: Google, target: string, id: string): Promise<Operation> {
+  const name = `${parentOf(target)}/operations/${id}`
+  return google.read('GetOperation', (client, options) => client.getOperation({ name }, options))
+}
+
+/** The operations on one cluster or pool, newest first. */
+export async function operationsOn(google: Google, target: string): Promise<Operation[]> {
+  const parent = parentOf(target)
+  const reply = await google.read('ListOperations', (client, options) => client.listOperations({ parent }, options))
+  // A link names the project by its number, and a zonal cluster's location as a zone.
+  const tail = target.slice(parent.length)
+  const own = (reply.operations ?? []).filter(({ targetLink }) => targetLink?.endsWith(tail))
+  return own.sort((a, b) => startOf(b) - startOf(a))
+}
+
+export const startOf = (operation: Operation): number => Date.parse(operation.startTime ?? '')
+
+export function failure(message: string, requestId?: string): CloudError {
+  return new CloudError(lacksCapacity(message) ? 'no-capacity' : 'failed', message, { requestId })
+}
+
+/** DONE is not success. Older operations report their error in `statusMessage` alone. */
+export function errorOf(operation: Operation): CloudError | undefined {
+  const message =
+    operation.error?.message || operation.statusMessage || (operation.error?.code && 'The operation failed.')
+  return operation.status === 'DONE' && message ? failure(message, operation.name ?? undefined) : undefined
+}
+
+export function progressOf({ progress }: Operation): StepProgress | undefined {
+  const metric = (pattern: RegExp): number =>
+    Number(progress?.metrics?.find(({ name }) => pattern.test(name ?? ''))?.intValue ?? 0)
+  const total = metric(/^nodes.total$/i)
+  return total > 0 ? { done: metric(/^nodes.done$/i), total, unit: 'nodes' } : undefined
+}
