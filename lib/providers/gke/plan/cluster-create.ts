@@ -57,7 +57,7 @@ export async function planClusterCreation(google: Google, name: string, spec: Cl
   if (problems.length > 0) return refusedPlan(...problems)
 
   const firstPool = newPoolMessage(FIRST_POOL, spec.initialNodeCount ?? 1, { nodeConfig: spec.nodeConfig })
-  const cluster = { ...clusterMessage(spec), name, nodePools: [firstPool] } as JsonObject
+  const cluster = { ...(clusterMessage(spec) as JsonObject), name, nodePools: [firstPool as JsonObject] }
   const { summary, total } = previewCluster({ spec })
   const isOpen = !spec.masterAuthorizedNetworksConfig && !spec.privateClusterConfig?.enablePrivateEndpoint
   return {

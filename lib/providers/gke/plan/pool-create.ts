@@ -6,7 +6,7 @@ import { listWords } from '@/lib/core/words'
 import { getCluster, poolIn } from '../api/container'
 import type { Cluster, Google } from '../api/google'
 import { nodeVersions } from '../catalog/versions'
-import { boundsInWords, sizeInWords, startingCount } from '../specs/counts'
+import { boundsInWords, mostNodes, sizeInWords, startingCount } from '../specs/counts'
 import type { PoolSpec } from '../specs/pool-schema'
 import { inheritance, newPoolMessage } from '../wire/new-pool'
 import { poolProblems, sizeProblems } from './pool-checks'
@@ -73,6 +73,7 @@ export async function planPoolCreation(
   return {
     problems: [],
     nodesAfter,
+    nodesAtMost: mostNodes(spec.autoscaling, zones.length),
     steps: [
       { type: 'create-pool', title: `Create node pool ${ref.cloudName}`, input: { nodePool: nodePool as JsonObject } },
     ],

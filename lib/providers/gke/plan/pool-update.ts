@@ -6,7 +6,7 @@ import { count, listWords } from '@/lib/core/words'
 import { getCluster, poolIn } from '../api/container'
 import type { Google } from '../api/google'
 import { compareVersions } from '../catalog/versions'
-import { boundsInWords, sizeInWords } from '../specs/counts'
+import { boundsInWords, mostNodes, sizeInWords } from '../specs/counts'
 import type { PoolSpec } from '../specs/pool-schema'
 import { nodesAtOnce } from '../specs/upgrade-fields'
 import { POOL_CALLS } from '../steps/pool-calls'
@@ -75,7 +75,7 @@ function scalingWords({ observed, after, changes }: Edit): Consequence[] {
   const zones = after.nodeLocations?.length
   if (!after.autoscaling)
     return [info(`Autoscaling is turned off, with the pool at ${count(observed.wantedNodes, 'node')}.`)]
-  const most = after.autoscaling.totalMaxNodeCount ?? (after.autoscaling.maxNodeCount ?? 0) * (zones ?? 1)
+  const most = mostNodes(after.autoscaling, zones ?? 1) ?? 0
   return those(
     info(`The autoscaler will keep it at ${boundsInWords(after.autoscaling, zones)}.`),
     observed.wantedNodes > most &&
@@ -126,6 +126,7 @@ export async function planPoolUpdate(google: Google, edit: Edit): Promise<Driver
   return {
     problems: [],
     nodesAfter,
+    nodesAtMost: mostNodes(after.autoscaling, after.nodeLocations?.length ?? 1),
     steps: [...stepsOf(quiet), ...(shrinks ? resize : []), ...stepsOf(rolling), ...(shrinks ? [] : resize)],
     consequences: [
       ...consequences,

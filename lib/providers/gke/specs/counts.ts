@@ -17,6 +17,11 @@ export function boundsInWords(bounds: Autoscaling, zones: number | undefined): s
   return `${min} to ${max} per zone${zones ? `: ${min * zones} to ${count(max * zones, 'node')} in total` : ''}`
 }
 
+/** The most nodes that the autoscaler may run, over all zones. */
+export function mostNodes(bounds: Autoscaling | undefined, zones: number): number | undefined {
+  return bounds && (bounds.totalMaxNodeCount ?? (bounds.maxNodeCount ?? 0) * zones)
+}
+
 /** The number of nodes per zone that a new pool is created with. */
 export function startingCount(spec: PoolSpec, zones: number): number {
   const given = spec.nodeCount || (spec.initialNodeCount ?? spec.nodeCount)
