@@ -49,6 +49,11 @@ export const NEEDS = {
     conda: ['terraform=1.15.5', 'terraform-provider-google=7.33.0'],
     hint: 'with -p .cache/tools, on a Linux that allows "unshare -rn"',
   },
+  smallDisk: {
+    suites: 'tests on a full disk',
+    isMet: () => spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0,
+    hint: 'use a Linux that allows "unshare -rm"',
+  },
   chromium: {
     suites: 'browser tests',
     isMet: findChromium,

@@ -7,7 +7,7 @@ import { type Batch, FORMAT, FORMAT_VERSION, type Header, writeBackup } from './
 const BATCH_ROWS = 1000
 
 /** They speak of processes and browsers of the moment. A restored session could be one that was since revoked. */
-export const TRANSIENT_TABLES = ['sessions', 'worker_heartbeats']
+export const TRANSIENT_TABLES = ['request_budgets', 'sessions', 'worker_heartbeats']
 
 const AS_TEXT = { getTypeParser: () => (text: string) => text }
 

@@ -182,6 +182,11 @@ CREATE TABLE "plans" (
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "request_budgets" (
+	"key" text PRIMARY KEY NOT NULL,
+	"spent_until" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "steps" (
 	"operation_id" uuid NOT NULL,
 	"position" integer NOT NULL,

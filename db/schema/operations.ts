@@ -8,6 +8,7 @@ import {
   pgTable,
   primaryKey,
   text,
+  timestamp,
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core'
@@ -136,6 +137,12 @@ export const steps = pgTable(
 export const workerHeartbeats = pgTable('worker_heartbeats', {
   poolId: text().primaryKey(),
   seenAt: createdAt(),
+})
+
+/** How far ahead of the clock each account's requests have been booked, by all processes together. */
+export const requestBudgets = pgTable('request_budgets', {
+  key: text().primaryKey(),
+  spentUntil: timestamp({ withTimezone: true }).notNull(),
 })
 
 export type Plan = typeof plans.$inferSelect

@@ -1,14 +1,42 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { sql } from 'drizzle-orm'
+import { database } from '@/db/client'
 
 const BURST_SECONDS = 5
+/** A process books this much of the budget at a time, to spare the database a query for each request. */
+const BOOKING_SECONDS = 0.25
 
-/** Spaces out requests to a steady rate, after a short burst. Await the result before each one. */
-export function requestBudget(perSecond: number): () => Promise<void> {
-  let spentUntil = 0
-  return async () => {
-    const now = performance.now()
-    spentUntil = Math.max(spentUntil, now) + 1000 / perSecond
-    const waitMs = spentUntil - now - BURST_SECONDS * 1000
-    if (waitMs > 0) await delay(waitMs)
+/** Answers how many milliseconds must pass before the booked requests may be sent. */
+async function book(key: string, seconds: number): Promise<number> {
+  const cost = sql`make_interval(secs => ${seconds})`
+  // Not worth a wait for the disk: a crash only forgives a little of what was spent.
+  const { rows } = await database().execute<{ ahead: string }>(sql`
+    insert into request_budgets as budget (key, spent_until) values (${key}, clock_timestamp() + ${cost})
+    on conflict (key) do update set spent_until = greatest(budget.spent_until, clock_timestamp()) + ${cost}
+    returning extract(epoch from spent_until - clock_timestamp()) as ahead, set_config('synchronous_commit', 'off', true)`)
+  return (Number(rows[0]?.ahead) - BURST_SECONDS) * 1000
+}
+
+/**
+ * Spaces out requests to a steady rate, after a short burst. Await the result before each one. Every process that
+ * uses the same key draws on the same budget.
+ */
+export function requestBudget(key: string, perSecond: number): () => Promise<void> {
+  const booking = Math.max(1, Math.floor(perSecond * BOOKING_SECONDS))
+  let left = 0
+  let queue = Promise.resolve()
+
+  async function spend(): Promise<void> {
+    if (left === 0) {
+      const waitMs = await book(key, booking / perSecond)
+      if (waitMs > 0) await delay(waitMs)
+      left = booking
+    }
+    left -= 1
+  }
+
+  return () => {
+    queue = queue.then(spend, spend)
+    return queue
   }
 }

@@ -1,6 +1,8 @@
 import { database } from '@/db/client'
+import { explainOutage } from '@/db/failure'
 import type { Account } from '@/db/schema'
 import { hostOf, permittedAddresses } from '@/lib/core/address-guard'
+import { CloudError } from '@/lib/core/cloud-error'
 import type { Connection } from '@/lib/core/driver'
 import { type Spec, valueAt } from '@/lib/core/json'
 import { mapSecrets, secretsIn } from '@/lib/core/secrets'
@@ -42,14 +44,20 @@ async function refuseForbiddenHosts(provider: string, settings: Spec): Promise<v
 }
 
 /** For settings that are not stored yet. The caller closes it. */
-export async function connectWith(provider: string, settings: Spec): Promise<OpenAccount> {
+export async function connectWith(provider: string, settings: Spec, budgetKey = provider): Promise<OpenAccount> {
   const [driver] = await Promise.all([loadDriver(provider), refuseForbiddenHosts(provider, settings)])
-  const pace = requestBudget(driver.requestsPerSecond)
+  const pace = requestBudget(budgetKey, driver.requestsPerSecond)
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {
     async beforeCall({ action, write }) {
-      await pace()
-      if (write) await requireWritePermit(action)
+      try {
+        await pace()
+        if (write) await requireWritePermit(action)
+      } catch (error) {
+        // The call has not been sent, so it can simply be made again.
+        const outage = explainOutage(error)
+        throw outage ? new CloudError('unreachable', outage) : error
+      }
     },
   })
   return { connection: scrubbing(connection, secrets), secrets }
@@ -68,7 +76,7 @@ export function openAccount(account: Account): Promise<OpenAccount> {
     cached.idle.refresh()
     return cached.opening
   }
-  const opening = openSettings(account).then((settings) => connectWith(account.provider, settings))
+  const opening = openSettings(account).then((settings) => connectWith(account.provider, settings, account.id))
   cache.set(key, { opening, idle: setTimeout(() => drop(key), IDLE_MS).unref() })
   opening.catch(() => drop(key))
   return opening

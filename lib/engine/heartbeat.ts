@@ -8,13 +8,20 @@ const GIVE_UP_AFTER_MS = 60_000
 
 /**
  * Frees the jobs of a dead worker within seconds, where graphile-worker alone waits four hours. Taking a slow worker
- * for dead is harmless, as each step is claimed. `onLost` is called when the database has long been out of reach.
+ * for dead is harmless, as each step is claimed. `onLost` is called when the database is lost.
  */
 export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => Promise<void> {
   // A connection of its own, so that busy jobs cannot starve it.
   const pool = createPool(databaseUrl(), 1)
+  // Between two beats too: a job whose end could not be recorded meanwhile would stay locked by a worker that lives.
+  pool.on('error', lose)
   let lastBeat = Date.now()
   let beating: Promise<void> | undefined
+
+  function lose(error: unknown): void {
+    log.warn({ reason: (error as Error).message }, 'the worker could not reach the database')
+    onLost()
+  }
 
   async function beat(): Promise<void> {
     await pool.query(
@@ -33,18 +40,14 @@ export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => P
     if (rowCount) workers.nudge(Number.POSITIVE_INFINITY)
   }
 
-  const timer = setInterval(() => {
-    if (Date.now() - lastBeat > GIVE_UP_AFTER_MS && beating) return onLost()
-    beating ??= beat().then(
-      () => {
-        beating = undefined
-      },
-      (error: unknown) => {
-        log.warn({ err: error }, 'the worker could not reach the database')
-        onLost()
-      },
-    )
-  }, BEAT_MS)
+  function tick(): void {
+    if (Date.now() - lastBeat > GIVE_UP_AFTER_MS && beating) onLost()
+    beating ??= beat().then(() => {
+      beating = undefined
+    }, lose)
+  }
+  const timer = setInterval(tick, BEAT_MS)
+  tick()
 
   return async () => {
     clearInterval(timer)

@@ -6,8 +6,10 @@ import { findAccount } from '@/lib/store/accounts'
 import { delayedJobs, enqueue, type Task } from '@/lib/store/jobs'
 import { log, logContext } from '@/lib/store/log'
 import { closeConnections } from './connections'
+import { withFairShare } from './fair-share'
 import { startHeartbeat } from './heartbeat'
 import { advanceOperation } from './operation/advance'
+import { PRUNE_EVERY_MS, prune } from './prune'
 import { syncAccount } from './sync'
 import { DEFAULT_TIMING, type Timing } from './timing'
 import { watchAccount } from './watch'
@@ -27,8 +29,15 @@ export interface Worker {
 async function syncOnSchedule(accountId: string): Promise<void> {
   const account = await findAccount(database(), accountId)
   if (!account) return closeConnections(accountId)
-  await watchAccount(account)
-  await enqueue(database(), 'sync', accountId, await syncAccount(account))
+  await withFairShare(accountId, ['sync', accountId], async () => {
+    await watchAccount(account)
+    await enqueue(database(), 'sync', accountId, await syncAccount(account))
+  })
+}
+
+async function pruneOnSchedule(id: string): Promise<void> {
+  await prune()
+  await enqueue(database(), 'prune', id, PRUNE_EVERY_MS)
 }
 
 /** It ends its process when it loses the database, since jobs that it held would stay locked. The launcher restarts it. */
@@ -37,9 +46,11 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
   const tasks: Record<Task, (id: string) => Promise<void>> = {
     advance: (id) => logContext.run({ operationId: id }, () => advanceOperation(id, timing, stopping.signal)),
     sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id)),
+    prune: pruneOnSchedule,
   }
   for (const { id } of await database().select({ id: accounts.id }).from(accounts))
     await enqueue(database(), 'sync', id)
+  await enqueue(database(), 'prune', 'all')
 
   const events = new EventEmitter() as WorkerEvents
   const created = new Promise<{ workerPool: WorkerPool }>((resolve) => events.once('pool:create', resolve))

@@ -2,6 +2,7 @@ import { database } from '@/db/client'
 import { isCloudError, isPassing } from '@/lib/core/cloud-error'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
+import { withFairShare } from '../fair-share'
 import { observeResource } from '../observe'
 import { backoffDelay, type Timing } from '../timing'
 import { finishOperation } from './finish'
@@ -11,8 +12,13 @@ import { moveStep } from './step'
 
 /** One job of an operation: it goes as far as it can without waiting. Running it twice, even at once, is harmless. */
 export async function advanceOperation(operationId: string, timing: Timing, stopping?: AbortSignal): Promise<void> {
-  while (!stopping?.aborted) {
-    const run = await loadRun(database(), operationId)
+  const run = await loadRun(database(), operationId)
+  if (run) await withFairShare(run.account.id, ['advance', operationId], () => advance(run, timing, stopping))
+}
+
+async function advance(first: Run, timing: Timing, stopping?: AbortSignal): Promise<void> {
+  const operationId = first.operation.id
+  for (let run: Run | undefined = first; !stopping?.aborted; run = await loadRun(database(), operationId)) {
     if (run?.operation.state === 'queued' && (await takeTurn(run.operation))) continue
     if (run?.operation.state !== 'running') return
     if (!run.step) return succeed(run, timing)

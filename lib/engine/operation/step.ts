@@ -1,5 +1,6 @@
 import type { SQL } from 'drizzle-orm'
 import { database } from '@/db/client'
+import { explainOutage } from '@/db/failure'
 import type { StepRow } from '@/db/schema'
 import { isCloudError, isPassing } from '@/lib/core/cloud-error'
 import type { Failure } from '@/lib/core/operation'
@@ -26,15 +27,19 @@ export async function moveStep(run: StepRun, timing: Timing): Promise<Next> {
     await finishOperation(run, { state: 'cancelled' })
     return 'stop'
   }
-  if (ageOf(step) > timing.stepDeadlineMs) {
-    const message = `This step did not finish in time.${step.waitingFor ? ` It was waiting: ${step.waitingFor}` : ''}`
-    return fail(run, { type: 'unreachable', message })
-  }
   if (step.state === 'pending') return start(run, timing)
   return step.state === 'running' ? poll(run, timing) : recover(run, timing)
 }
 
 const ageOf = (step: StepRow): number => (step.startedAt ? Date.now() - step.startedAt.getTime() : 0)
+
+/** Asked only after a look at the cloud, so that a server which was down for a weekend first learns what happened. */
+const isOverdue = (step: StepRow, timing: Timing): boolean => ageOf(step) > timing.stepDeadlineMs
+
+const overdue = (waitingFor?: string): Failure => ({
+  type: 'unreachable',
+  message: `This step did not finish in time.${waitingFor ? ` It was waiting: ${waitingFor}` : ''}`,
+})
 
 async function start(run: StepRun, timing: Timing): Promise<Next> {
   const { operation, plan, account, step } = run
@@ -70,7 +75,9 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
         handle: step.handle,
       })
     }
+    if (explainOutage(error)) throw error
     const { message } = failureOf(error, { operationId: operation.id })
+    if (isOverdue(step, timing) && step.sentAt) return fail(sending, overdue(message))
     if (!isCloudError(error) && step.setbacks > 0) return fail(sending, { type: 'internal', message })
     const waitingFor = `No reply, so looking whether it happened. ${message}`
     await recordWait(
@@ -134,6 +141,9 @@ async function recover(taken: StepRun, timing: Timing): Promise<Next> {
 }
 
 async function accept(run: StepRun, held: SQL | undefined, result: StepResult, timing: Timing): Promise<Next> {
+  if (result.state === 'running' && run.step.state === 'running' && isOverdue(run.step, timing)) {
+    return fail(run, overdue(result.waitingFor), held)
+  }
   if (!(await recordResult(run, held, result, pollDelay(timing, ageOf(run.step))))) return 'stop'
   return result.state === 'done' ? 'go-on' : 'polling'
 }
@@ -147,9 +157,12 @@ async function setBack(
   change: Partial<StepRow> = {},
 ): Promise<Next> {
   const { step, operation } = run
+  // Our own database's trouble says nothing of the operation, so the job is simply tried again.
+  if (explainOutage(error)) throw error
   if (!isCloudError(error) || !isPassing(error)) {
     return fail(run, failureOf(error, { operationId: operation.id }), held)
   }
+  if (isOverdue(step, timing)) return fail(run, overdue(error.message), held)
   const waiting = {
     ...change,
     waitingFor: error.message,

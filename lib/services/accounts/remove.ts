@@ -9,6 +9,7 @@ import { writeAudit } from '@/lib/store/audit'
 import { announceChange, changeAccount, EVERYTHING } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
 import { deleteSecrets } from '@/lib/store/secrets'
+import { resourceSecretsOf } from '@/lib/store/unused-secrets'
 import type { Caller } from '../caller'
 import { ServiceError } from '../errors'
 import { accountFor } from './internal'
@@ -28,6 +29,7 @@ export async function removeAccount(caller: Caller, id: string): Promise<void> {
         `${account.name} has ${count(unfinished, 'unfinished operation')}. Wait, or cancel first.`,
       )
     }
+    await deleteSecrets(tx, await resourceSecretsOf(tx, account.id))
     await tx.delete(accounts).where(eq(accounts.id, account.id))
     await deleteSecrets(tx, secretsIn(shapeOf(providerOf(account.provider).account), account.settings))
     await writeAudit(tx, caller, {

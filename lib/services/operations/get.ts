@@ -42,7 +42,8 @@ export async function getOperation(caller: Caller, id: string): Promise<Operatio
     leftovers: row.leftovers,
     steps: progress.map((step) => ({
       title: row.titles[step.position] ?? '',
-      state: step.state,
+      // A restore marks steps that this server never began, so that each is looked for before it is sent.
+      state: step.state === 'sending' && !step.startedAt ? 'pending' : step.state,
       waitingFor: step.waitingFor,
       progress: step.progress,
       note: step.note,

@@ -85,9 +85,10 @@ export async function storePlan(
     authorEmail: caller.email,
     expiresAt: new Date(Date.now() + LIFETIME_MS),
   }
-  // Secrets first: one that no plan came to refer to is pruned.
-  await storeSecrets(database(), secrets)
-  const [plan] = await database().insert(plans).values(row).returning()
+  const [plan] = await database().transaction(async (tx) => {
+    await storeSecrets(tx, secrets)
+    return tx.insert(plans).values(row).returning()
+  })
   if (!plan) throw new Error('The plan was not stored.')
   return viewPlan(caller, account, plan, null)
 }

@@ -1,0 +1,53 @@
+import { type SQL, sql } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { forgetUnusedSecrets, referencesIn } from '@/lib/store/unused-secrets'
+
+export const PRUNE_EVERY_MS = 3_600_000
+
+/** Few enough that one batch does not hold up the embedded database. */
+const BATCH_ROWS = 500
+
+const HISTORY = sql`now() - interval '90 days'`
+const YESTERDAY = sql`now() - interval '1 day'`
+
+/** What has outlived its use, by table, in order. What depends on a row goes with it. The audit log is kept whole. */
+const EXPIRED: [table: string, condition: SQL][] = [
+  [
+    'plans',
+    sql`expires_at < ${YESTERDAY} and not exists (
+      select from operations where plan_id = plans.id and (finished_at is null or finished_at >= ${HISTORY}))`,
+  ],
+  ['addresses', sql`held_until < ${HISTORY}`],
+  ['nodes', sql`gone_at < ${HISTORY}`],
+  [
+    // One that vanished while managed, or left something behind, stays listed until a person deals with it.
+    'resources',
+    sql`gone_at < ${HISTORY} and applied is null
+      and not exists (select from parts where resource_id = resources.id)
+      and not exists (select from operations where resource_id = resources.id)
+      and not exists (select from plans where resource_id = resources.id)`,
+  ],
+  ['sessions', sql`expires_at < now()`],
+  ['links', sql`expires_at < ${YESTERDAY}`],
+  ['attempts', sql`since < ${YESTERDAY}`],
+  ['request_budgets', sql`spent_until < ${YESTERDAY}`],
+]
+
+const deleteBatch = (name: string, condition: SQL): Promise<number> =>
+  database().transaction(async (tx) => {
+    const table = sql.identifier(name)
+    const { rows } = await tx.execute<{ body: string }>(sql`
+      delete from ${table} where ctid = any(array(select ctid from ${table} where ${condition} limit ${BATCH_ROWS}))
+      returning ${table}::text as body`)
+    await forgetUnusedSecrets(tx, referencesIn(rows))
+    return rows.length
+  })
+
+/** Removes old plans, operations and history, so that an idle installation does not grow. */
+export async function prune(): Promise<void> {
+  for (const [table, condition] of EXPIRED) while ((await deleteBatch(table, condition)) === BATCH_ROWS);
+  // A job that was superseded while it ran, and whose worker then died, is never run or removed.
+  await database().execute(sql`
+    select count(*) from graphile_worker.complete_jobs(
+      array(select id from graphile_worker.jobs where attempts >= max_attempts and locked_at is null))`)
+}
