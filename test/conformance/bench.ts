@@ -16,7 +16,7 @@ import type { Subject } from './subject'
 export const at = (path: string, value: Json): Spec => withValueAt({}, path, value)
 
 /** A connected account, and the few things that every case does with it. */
-export async function openBench(subject: Subject, kind?: DatabaseKind) {
+export async function openBench(subject: Pick<Subject, 'kind' | 'start' | 'labelsPath'>, kind?: DatabaseKind) {
   const [stack, world] = await Promise.all([startStack(kind), subject.start()])
   const { admin } = stack
   const account = await stack.connect(world.account)

@@ -40,6 +40,8 @@ export async function settleResource(tx: Transaction, run: Run, succeeded: boole
   if (!row?.applied) return
   if (succeeded && plan.after === null) return setApplied(tx, kind, row, null)
   if (!succeeded) await keepSuccessor(tx, run)
+  // Where the cloud never took anything on, whatever has moved is someone else's doing, and stays drift.
+  if (!succeeded && run.step?.position === 0 && run.step.handle === null && plan.action !== 'create') return
   const outcome = { before: plan.before, after: plan.after ?? row.applied, claims: plan.claims, succeeded }
   await setApplied(tx, kind, row, appliedAfter(kind, row.applied, row.observed, outcome))
 }

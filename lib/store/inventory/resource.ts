@@ -43,7 +43,8 @@ export interface Observation {
 export async function writeResource(tx: Transaction, observation: Observation): Promise<void> {
   const { accountId, kind, observed, order } = observation
   const row = await rowFor(tx, observation)
-  if (row === 'skip') return
+  const digest = digestOf(observed)
+  if (row === 'skip' || row?.digest === digest) return
 
   const spec = prune(shapeOf(kind.schema), observed.spec)
   const cluster = observed.clusterId === null ? undefined : await findByCloudId(tx, accountId, observed.clusterId)
@@ -63,7 +64,7 @@ export async function writeResource(tx: Transaction, observation: Observation): 
     wantedNodes: observed.wantedNodes,
     zones: observed.nodes ? countByZone(observed.nodes) : row?.zones,
     // Without its cluster's row it must be written again, however little it changes.
-    digest: observed.clusterId !== null && !cluster ? null : digestOf(observed),
+    digest: observed.clusterId !== null && !cluster ? null : digest,
     observedOrder: order,
     staleSince: observed.nodes ? null : (row?.staleSince ?? new Date()),
     goneAt: null,
