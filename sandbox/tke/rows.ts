@@ -1,0 +1,91 @@
+import type { Group, Launch, NodeSettings, RunInstances } from './shapes'
+
+export type Tag = { Key: string; Value: string }
+
+export interface Cluster {
+  id: string
+  createdAt: number
+  readyAt: number
+  goneAt?: number
+  networkType: string
+  kubeconfig?: string
+  /** As DescribeClusters returns them. */
+  fields: {
+    ClusterName: string
+    ClusterDescription: string
+    ClusterVersion: string
+    ClusterOs: string
+    ClusterType: string
+    ClusterLevel: string
+    AutoUpgradeClusterLevel: boolean
+    ContainerRuntime: string
+    DeletionProtection: boolean
+    ProjectId: number
+    TagSpecification: { ResourceType: string; Tags: Tag[] }[] | null
+    ClusterNetworkSettings: { VpcId: string; ClusterCIDR: string; ServiceCIDR: string; [key: string]: unknown }
+  }
+}
+
+export interface Activity {
+  ActivityId: string
+  ActivityType: 'SCALE_OUT' | 'SCALE_IN'
+  endsAt: number
+  launched: number
+  /** The zone of each machine that could not be bought. */
+  failedIn: string[]
+}
+
+export interface Pool {
+  id: string
+  clusterId: string
+  native: boolean
+  createdAt: number
+  /** Until then it is creating or, if `createdAt` is long past, updating. */
+  busyUntil: number
+  busyWith: 'creating' | 'updating' | 'deleting'
+  autoscale: boolean
+  group: Group & { DesiredCapacity: number }
+  launch: Launch & { InstanceTypes: string[] }
+  settings: NodeSettings
+  activity?: Activity
+  fields: {
+    Name: string
+    Labels: { Name: string; Value: string }[]
+    Taints: { Key: string; Value?: string; Effect: string }[]
+    Annotations: { Name: string; Value: string }[]
+    Tags: Tag[]
+    DeletionProtection: boolean
+    NodePoolOs: string
+    OsCustomizeType: string
+    RuntimeConfig: { RuntimeType: string; RuntimeVersion: string }
+  }
+}
+
+/** One call's worth of machines share this, which keeps a large fleet's journal small. It holds no password. */
+export interface Order {
+  run: RunInstances
+  settings: NodeSettings
+}
+
+export interface Machine {
+  id: string
+  serial: number
+  orderId: string
+  /** Unset once it has left its cluster. */
+  clusterId?: string
+  poolId?: string
+  /** A native node, which CVM does not know. */
+  native?: boolean
+  createdAt: number
+  readyAt: number
+  leaving?: { at: number; terminate: boolean }
+  failure?: string
+  stopped?: boolean
+  securityGroups?: string[]
+}
+
+/** A data disk that outlived its machine. */
+export interface LooseDisk {
+  id: string
+  size: number
+}

@@ -1,0 +1,108 @@
+import { createCluster } from './clusters'
+import { createPool } from './pools'
+import { buy } from './purchase'
+import { SUBNETS } from './region'
+import type { Cluster, Pool } from './rows'
+import type { World } from './world'
+
+const LARGEST_POOL = 500
+const LARGEST_CLUSTER = 5000
+
+const login = { SecurityGroupIds: ['sg-demo0001'], LoginSettings: { KeyIds: ['skey-demo0001'] } }
+
+function addCluster(
+  world: World,
+  name: string,
+  VpcId: string,
+  ClusterCIDR: string,
+  ClusterLevel: string,
+  id?: string,
+): Cluster {
+  const request = {
+    ClusterType: 'MANAGED_CLUSTER',
+    ClusterCIDRSettings: { ClusterCIDR, MaxNodePodNum: ClusterLevel === 'L5000' ? 16 : 64 },
+    ClusterBasicSettings: { ClusterName: name, ClusterVersion: '1.30.0', VpcId, ClusterLevel },
+    ClusterAdvancedSettings: { ContainerRuntime: 'containerd', IPVS: true, DeletionProtection: true },
+  } as const
+  return createCluster(world, request, id)
+}
+
+interface PoolSeed extends Partial<Pool['fields']> {
+  type: string
+  size: number
+  max: number
+  autoscale?: boolean
+  native?: boolean
+  id?: string
+}
+
+function addPool(
+  world: World,
+  cluster: Cluster,
+  { type, size, max, autoscale = false, native = false, id, ...fields }: PoolSeed,
+): string {
+  const { VpcId } = cluster.fields.ClusterNetworkSettings
+  const SubnetIds = SUBNETS.filter((subnet) => subnet.VpcId === VpcId)
+    .slice(0, 3)
+    .map((subnet) => subnet.SubnetId)
+  const group: Pool['group'] = {
+    VpcId,
+    SubnetIds,
+    MinSize: 1,
+    MaxSize: max,
+    DesiredCapacity: size,
+    MultiZoneSubnetPolicy: 'EQUALITY',
+  }
+  const SystemDisk = { DiskType: 'CLOUD_PREMIUM', DiskSize: 50 }
+  const launch: Pool['launch'] = { ...login, InstanceTypes: [type], InstanceChargeType: 'POSTPAID_BY_HOUR', SystemDisk }
+  return createPool(world, { clusterId: cluster.id, native, autoscale, group, launch, settings: {} }, fields, id)
+}
+
+export function seed(world: World, extraNodes: number): void {
+  const demo = addCluster(world, 'demo', 'vpc-demo0001', '172.16.0.0/16', 'L50', 'cls-demo0001')
+  addPool(world, demo, { id: 'np-demo0001', Name: 'general', type: 'S5.MEDIUM4', size: 3, max: 10 })
+
+  const shop = addCluster(world, 'shop-prod', 'vpc-prod0001', '172.17.0.0/16', 'L100', 'cls-prod0001')
+  const tier = (Value: string): Pool['fields']['Labels'] => [{ Name: 'tier', Value }]
+  addPool(world, shop, { Name: 'web', type: 'S5.LARGE8', size: 6, max: 20, autoscale: true, Labels: tier('web') })
+  addPool(world, shop, {
+    Name: 'checkout',
+    type: 'SA5.LARGE16',
+    size: 3,
+    max: 10,
+    native: true,
+    Labels: tier('checkout'),
+  })
+  const Taints = [{ Key: 'tier', Value: 'search', Effect: 'NoSchedule' }]
+  const search = addPool(world, shop, {
+    Name: 'search',
+    type: 'M5.LARGE32',
+    size: 3,
+    max: 6,
+    Labels: tier('search'),
+    Taints,
+  })
+  const sick = world.membersOf(search)[1]
+  if (sick) world.save({ ...sick, failure: 'Ready:Unknown. Kubelet stopped posting node status.' })
+  const run = {
+    ...login,
+    InstanceName: 'ingress-1',
+    InstanceType: 'S5.MEDIUM8',
+    InstanceChargeType: 'PREPAID' as const,
+    InstanceChargePrepaid: { Period: 12 as const },
+    Placement: { Zone: 'ap-guangzhou-6' },
+    VirtualPrivateCloud: { VpcId: 'vpc-prod0001', SubnetId: 'subnet-prod0006' },
+    InternetAccessible: { InternetMaxBandwidthOut: 20 },
+  }
+  buy(world, { run, settings: {} }, shop.id)
+
+  for (let index = 0; index * LARGEST_CLUSTER < extraNodes; index += 1) {
+    const vpc = index % 2 === 0 ? 'vpc-prod0001' : 'vpc-demo0001'
+    const cluster = addCluster(world, `fleet-${index + 1}`, vpc, `10.${2 * index + 8}.0.0/15`, 'L5000')
+    const share = Math.min(LARGEST_CLUSTER, extraNodes - index * LARGEST_CLUSTER)
+    for (let number = 0; number * LARGEST_POOL < share; number += 1) {
+      const size = Math.min(LARGEST_POOL, share - number * LARGEST_POOL)
+      addPool(world, cluster, { Name: `workers-${number + 1}`, type: 'S5.2XLARGE16', size, max: 2 * LARGEST_POOL })
+    }
+  }
+}
