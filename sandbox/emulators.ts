@@ -4,4 +4,5 @@ export const emulators: Record<string, () => Promise<{ start: StartEmulator }>> 
   gke: () => import('./gke'),
   yandex: () => import('./yandex'),
   ack: () => import('./ack'),
+  tke: () => import('./tke'),
 }

@@ -5,6 +5,7 @@ const loaders: Record<string, () => Promise<{ driver: Driver }>> = {
   gke: () => import('./gke/driver'),
   ack: () => import('./ack/driver'),
   libvirt: () => import('./libvirt/driver'),
+  tke: () => import('./tke/driver'),
   yandex: () => import('./yandex/driver'),
 }
 

@@ -1,0 +1,29 @@
+import { CloudError, orNull } from '@/lib/core/cloud-error'
+import type { Api } from './client'
+import { allPages } from './paging'
+import type { Tke } from './types'
+
+export type Cluster = Tke.Cluster & { ClusterId: string }
+
+export async function fetchClusters(api: Api, ClusterIds?: string[]): Promise<Cluster[]> {
+  const clusters = await allPages<Tke.Cluster>(
+    (cluster) => cluster.ClusterId,
+    async (page) => {
+      const reply = await api.tke('DescribeClusters', { ...page, ClusterIds })
+      return { total: reply.TotalCount, rows: reply.Clusters }
+    },
+  )
+  return clusters as Cluster[]
+}
+
+export async function fetchCluster(api: Api, id: string): Promise<Cluster | undefined> {
+  return (await orNull(fetchClusters(api, [id])))?.find((cluster) => cluster.ClusterId === id)
+}
+
+export async function requireCluster(api: Api, id: string): Promise<Cluster> {
+  const cluster = await fetchCluster(api, id)
+  if (!cluster) throw new CloudError('not-found', `The cluster ${id} no longer exists.`, { path: 'cluster_id' })
+  return cluster
+}
+
+export const vpcOf = (cluster: Cluster): string => cluster.ClusterNetworkSettings?.VpcId ?? ''

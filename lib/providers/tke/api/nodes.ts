@@ -1,0 +1,98 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { Api } from './client'
+import { allPages, byIds, PAGE_SIZE } from './paging'
+import type { Cbs, Cvm, Native, Tke } from './types'
+
+export type Node = Tke.Instance & { InstanceId: string }
+
+/** A cluster's node, with what CVM or the native API knows of its machine. */
+export interface Member {
+  node: Node
+  machine?: Cvm.Instance
+  native?: Native.NativeNodeInfo
+}
+
+/** Native, super and external nodes have ids of other forms, which CVM refuses. */
+export const isCvmId = (id: string): boolean => id.startsWith('ins-')
+export const isPrepaid = (machine?: { InstanceChargeType?: string }): boolean =>
+  machine?.InstanceChargeType === 'PREPAID'
+
+export interface NodeFilter {
+  poolId?: string
+  /** At most 100. */
+  ids?: string[]
+  withMasters?: boolean
+}
+
+export async function fetchNodes(api: Api, ClusterId: string, filter: NodeFilter = {}): Promise<Node[]> {
+  const request = {
+    ClusterId,
+    InstanceIds: filter.ids,
+    InstanceRole: filter.withMasters ? 'ALL' : undefined,
+    Filters: filter.poolId ? [{ Name: 'nodepool-id', Values: [filter.poolId] }] : undefined,
+  }
+  const nodes = await allPages<Tke.Instance>(
+    (node) => node.InstanceId,
+    async (page) => {
+      const reply = await api.tke('DescribeClusterInstances', { ...request, ...page })
+      return { total: reply.TotalCount, rows: reply.InstanceSet }
+    },
+  )
+  return nodes as Node[]
+}
+
+export function fetchMachines(api: Api, ids: readonly string[]): Promise<Map<string | undefined, Cvm.Instance>> {
+  return byIds<Cvm.Instance>(
+    ids.filter(isCvmId),
+    (machine) => machine.InstanceId,
+    async (InstanceIds) => (await api.cvm('DescribeInstances', { InstanceIds, Limit: PAGE_SIZE })).InstanceSet,
+  )
+}
+
+export function searchMachines(api: Api, Name: string, value: string): Promise<Cvm.Instance[]> {
+  return allPages<Cvm.Instance>(
+    (machine) => machine.InstanceId,
+    async (page) => {
+      const reply = await api.cvm('DescribeInstances', { ...page, Filters: [{ Name, Values: [value] }] })
+      return { total: reply.TotalCount, rows: reply.InstanceSet }
+    },
+  )
+}
+
+export function fetchDisks(api: Api, ids: readonly string[]): Promise<Map<string | undefined, Cbs.Disk>> {
+  return byIds<Cbs.Disk>(
+    ids,
+    (disk) => disk.DiskId,
+    async (DiskIds) => (await api.cbs('DescribeDisks', { DiskIds, Limit: PAGE_SIZE })).DiskSet,
+  )
+}
+
+function fetchNativeNodes(api: Api, ClusterId: string): Promise<Native.Instance[]> {
+  return allPages<Native.Instance>(
+    (node) => node.InstanceId,
+    async (page) => {
+      const Filters = [{ Name: 'InstanceType', Values: ['Native'] }]
+      const reply = await api.native('DescribeClusterInstances', { ClusterId, Filters, ...page })
+      if (reply.Errors?.length) throw new CloudError('unreachable', `TKE listed only some nodes: ${reply.Errors[0]}`)
+      return { total: reply.TotalCount, rows: reply.InstanceSet }
+    },
+  )
+}
+
+export async function withMachines(api: Api, clusterId: string, nodes: Node[]): Promise<Member[]> {
+  const ids = nodes.map((node) => node.InstanceId)
+  const [machines, natives] = await Promise.all([
+    fetchMachines(api, ids),
+    ids.some((id) => id.startsWith('np-')) ? fetchNativeNodes(api, clusterId) : [],
+  ])
+  const nativeById = new Map(natives.map(({ InstanceId, Native }) => [Native?.MachineName ?? InstanceId, Native]))
+  return nodes.map((node) => ({
+    node,
+    machine: machines.get(node.InstanceId),
+    native: nativeById.get(node.InstanceId),
+  }))
+}
+
+export async function fetchMembers(api: Api, clusterId: string, filter?: NodeFilter): Promise<Member[]> {
+  return withMachines(api, clusterId, await fetchNodes(api, clusterId, filter))
+}

@@ -1,0 +1,6 @@
+export type * as As from 'tencentcloud-sdk-nodejs/tencentcloud/services/as/v20180419/as_models'
+export type * as Cbs from 'tencentcloud-sdk-nodejs/tencentcloud/services/cbs/v20170312/cbs_models'
+export type * as Cvm from 'tencentcloud-sdk-nodejs/tencentcloud/services/cvm/v20170312/cvm_models'
+export type * as Tke from 'tencentcloud-sdk-nodejs/tencentcloud/services/tke/v20180525/tke_models'
+export type * as Native from 'tencentcloud-sdk-nodejs/tencentcloud/services/tke/v20220501/tke_models'
+export type * as Vpc from 'tencentcloud-sdk-nodejs/tencentcloud/services/vpc/v20170312/vpc_models'

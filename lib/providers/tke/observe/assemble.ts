@@ -1,0 +1,38 @@
+import type { ObservedNode, ObservedResource } from '@/lib/core/observation'
+import type { Api } from '../api/client'
+import type { Cluster } from '../api/clusters'
+import type { Member, Node } from '../api/nodes'
+import { fetchActivities, type Pool } from '../api/pools'
+import { propertiesOf } from './cluster'
+import { isInstance } from './instance'
+import { observeNode } from './node'
+import { observePool } from './pool'
+
+export function nodeObserver(api: Api, cluster: Cluster): (member: Member) => ObservedNode {
+  const namedByHost = propertiesOf(cluster).NodeNameType === 'hostname'
+  return (member) => observeNode(api.settings, member, namedByHost)
+}
+
+/** Masters, and super or external nodes: what is neither an instance nor in a pool that we model. */
+export function isClustersOwn(node: Node, pools: Pool[]): boolean {
+  return !isInstance(node) && !pools.some((pool) => pool.id === node.NodePoolId)
+}
+
+export const hasMasters = (cluster: Cluster): boolean => cluster.ClusterType === 'INDEPENDENT_CLUSTER'
+
+/** Asks Auto Scaling only about the pools that are short of nodes. */
+export async function observePools(
+  api: Api,
+  cluster: Cluster,
+  pools: Pool[],
+  members: Member[] | null,
+): Promise<ObservedResource[]> {
+  const observe = nodeObserver(api, cluster)
+  const nodesOf = new Map<string | undefined, ObservedNode[]>(pools.map((pool) => [pool.id, []]))
+  for (const member of members ?? []) nodesOf.get(member.node.NodePoolId)?.push(observe(member))
+  const short = members ? pools.filter((pool) => (nodesOf.get(pool.id)?.length ?? 0) < pool.wanted) : []
+  const activities = await fetchActivities(api, short)
+  return pools.map((pool) =>
+    observePool(api.settings, pool, members && (nodesOf.get(pool.id) ?? []), activities.get(pool.id)),
+  )
+}

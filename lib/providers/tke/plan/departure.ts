@@ -1,0 +1,56 @@
+import type { Consequence } from '@/lib/core/driver'
+import { errorAt, type Problem } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import { isPrepaid, type Member } from '../api/nodes'
+import type { Cvm } from '../api/types'
+import type { Departure } from '../steps/leftovers'
+
+export const isPaidAhead = ({ machine, native }: Member): boolean => isPrepaid(machine ?? native)
+const idsOf = (members: Member[]): string[] => members.map(({ node }) => node.InstanceId)
+const disksOf = ({ machine }: Member): Cvm.DataDisk[] =>
+  (machine?.DataDisks ?? []).filter(({ DiskId }) => DiskId?.startsWith('disk-'))
+const keptDisks = (member: Member): Cvm.DataDisk[] =>
+  disksOf(member).filter((disk) => disk.DeleteWithInstance === false)
+
+/** Whether destroying this node would leave something behind. */
+export const outlives = (member: Member): boolean => isPaidAhead(member) || keptDisks(member).length > 0
+
+export function departureOf(members: Member[], destroy: boolean): Departure {
+  return {
+    machineIds: idsOf(members),
+    diskIds: members.flatMap(disksOf).flatMap(({ DiskId }) => DiskId ?? []),
+    destroy,
+  }
+}
+
+export function protectionProblems(members: Member[]): Problem[] {
+  const guarded = idsOf(members.filter((member) => member.machine?.DisableApiTermination && !isPaidAhead(member)))
+  return guarded.length > 0
+    ? [errorAt('', `Termination protection is on for ${listWords(guarded)}. Turn it off in the CVM console first.`)]
+    : []
+}
+
+/** What goes and what stays when these nodes leave their cluster. */
+export function describeDeparture(members: Member[], destroy: boolean): Consequence[] {
+  const prepaid = members.filter(isPaidAhead)
+  const hourly = members.filter((member) => !isPaidAhead(member))
+  const disks = destroy ? hourly.flatMap(keptDisks).flatMap(({ DiskId }) => DiskId ?? []) : []
+  const listed = 'Nodeyard lists what stays as leftovers.'
+  const keep = (amount: number, noun: string): string => `${count(amount, `${noun} keeps`, `${noun}s keep`)} billing`
+  const sentences: [number, string][] = [
+    [
+      destroy ? hourly.length : 0,
+      `Destroys ${count(hourly.length, 'machine')}, disks and data included: ${listWords(idsOf(hourly), 'and', 5)}.`,
+    ],
+    [destroy ? 0 : hourly.length, `${keep(hourly.length, 'machine')} by the hour, outside the cluster. ${listed}`],
+    [
+      prepaid.length,
+      `${keep(prepaid.length, 'prepaid machine')}: ${listWords(idsOf(prepaid), 'and', 5)}. TKE can only take a monthly machine out of its cluster. ${listed}`,
+    ],
+    [
+      disks.length,
+      `${keep(disks.length, 'data disk')}, being set to outlive the machine: ${listWords(disks, 'and', 5)}. ${listed}`,
+    ],
+  ]
+  return sentences.filter(([amount]) => amount > 0).map(([, text]) => ({ tone: 'danger', text }))
+}

@@ -1,0 +1,118 @@
+import { touches } from '@/lib/core/diff'
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import { errorAt, isBlocking, type Problem } from '@/lib/core/problem'
+import type { Api } from '../api/client'
+import { requireCluster } from '../api/clusters'
+import { fetchMembers, type Member } from '../api/nodes'
+import { fetchDiskOffers, fetchSubnets, fetchTypes } from '../api/offers'
+import { instancePurchase } from '../requests/instance'
+import type { InstanceSpec } from '../specs/instance-fields'
+import { bothSpellings } from '../specs/values'
+import { accessProblems, clusterProblems, type DiskWish, diskProblems, stockProblems, subnetProblems } from './checks'
+import { machinePrice, prepaidPurchase } from './price'
+import type { Asking } from './requests'
+
+async function purchaseProblems(api: Api, spec: InstanceSpec): Promise<Problem[]> {
+  const zones = [spec.zone_id]
+  const [subnets, types, disks, access] = await Promise.all([
+    fetchSubnets(api),
+    fetchTypes(api, zones, spec.cvm_type),
+    fetchDiskOffers(api, zones, spec.cvm_type),
+    accessProblems(api, [['sg_id', spec.sg_id]], [['key_id', spec.key_id]]),
+  ])
+  const wishes: DiskWish[] = [
+    { usage: 'SYSTEM_DISK', type: spec.root_type, size: spec.root_size, typePath: 'root_type', sizePath: 'root_size' },
+    {
+      usage: 'DATA_DISK',
+      type: spec.storage_type,
+      size: spec.storage_size,
+      typePath: 'storage_type',
+      sizePath: 'storage_size',
+    },
+  ]
+  // An adopted machine has no period, as CVM does not report one.
+  const lacksPeriod = spec.cvm_type === 'PREPAID' && !spec.period
+  return [
+    ...subnetProblems('subnet_id', spec.subnet_id, subnets, { vpc: spec.vpc_id, zone: spec.zone_id }),
+    ...stockProblems('instance_type', spec.instance_type ?? '', types, zones),
+    ...wishes.flatMap((wish) => diskProblems(wish, disks, zones)),
+    ...access,
+    ...(lacksPeriod ? [errorAt('period', 'The new machine needs the number of months to buy.')] : []),
+  ]
+}
+
+function describe(spec: InstanceSpec, old: Member | undefined): Consequence[] {
+  const network = spec.bandwidth_type ? `, and its ${spec.bandwidth} Mbps as ${bothSpellings(spec.bandwidth_type)}` : ''
+  const keepsScript = !spec.user_script && old?.node.InstanceAdvancedSettings?.UserScript
+  const sentences: [Consequence['tone'], unknown][] = [
+    ['info', `Adds 1 node: ${spec.instance_type}, with ${spec.cpu} vCPU and ${spec.mem} GB, in ${spec.zone_id}.`],
+    ['info', `The machine is billed as ${bothSpellings(spec.cvm_type ?? 'POSTPAID_BY_HOUR')}${network}.`],
+    ['warning', spec.require_wan_ip && 'It gets a public IP. Its security group decides who can reach it.'],
+    ['warning', spec.cvm_type === 'SPOTPAID' && 'Tencent may take a spot machine back at two minutes’ notice.'],
+    ['info', spec.unschedulable && 'It joins cordoned, and takes no pods until someone uncordons it.'],
+    [
+      'warning',
+      !spec.password &&
+        !spec.key_id &&
+        'With no key or password, Tencent makes a password and sends it to the console’s inbox.',
+    ],
+    ['danger', old && 'The new machine has new addresses and empty disks. Nothing is copied to it.'],
+    ['info', keepsScript && 'The new machine runs the old one’s start-up script.'],
+  ]
+  return sentences.flatMap(([tone, text]) => (typeof text === 'string' && text ? { tone, text } : []))
+}
+
+export async function planInstance(api: Api, { ref, after, predecessor }: Asking<'create'>): Promise<DriverPlan> {
+  const spec = after as InstanceSpec
+  const [cluster, problems, [old]] = await Promise.all([
+    requireCluster(api, ref.scope),
+    purchaseProblems(api, spec),
+    predecessor ? fetchMembers(api, ref.scope, { ids: [predecessor.cloudId] }) : [],
+  ])
+  problems.push(...clusterProblems(cluster))
+  if ((old?.machine?.DataDisks?.length ?? 0) > 1) {
+    problems.push(
+      errorAt(
+        'storage_size',
+        'This machine has several data disks and its successor could have only one, so it cannot be replaced.',
+      ),
+    )
+  }
+  if (problems.some(isBlocking)) return refusedPlan(...problems)
+
+  const price = await machinePrice(api, cluster, instancePurchase(spec), 1)
+  const prepaid = spec.cvm_type === 'PREPAID' ? [prepaidPurchase('1 machine', spec.period, price)] : []
+  const input = { spec, predecessorId: predecessor?.cloudId ?? null }
+  return {
+    problems,
+    steps: [{ type: 'create-instance', title: `Buy ${ref.cloudName} and join it to ${cluster.ClusterName}`, input }],
+    consequences: [...describe(spec, old), price, ...prepaid.map(({ consequence }) => consequence)],
+    confirmations: prepaid.map(({ confirmation }) => confirmation),
+    nodesAfter: 1,
+  }
+}
+
+/** Every other field makes a successor. */
+export async function planInstanceChange(api: Api, { name, after, changes }: Asking<'update'>): Promise<DriverPlan> {
+  const spec = after as InstanceSpec
+  const plan: DriverPlan = { problems: [], steps: [], consequences: [], nodesAfter: 1 }
+  if (touches(changes, 'sg_id')) {
+    plan.problems = await accessProblems(api, [['sg_id', spec.sg_id]], [])
+    plan.steps.push({
+      type: 'set-security-group',
+      title: `Move ${name} to ${spec.sg_id}`,
+      input: { spec, paths: ['sg_id'] },
+    })
+    plan.consequences.push({
+      tone: 'warning',
+      text: `The rules of ${spec.sg_id} apply to the running machine at once.`,
+    })
+  }
+  if (touches(changes, 'period')) {
+    plan.consequences.push({
+      tone: 'info',
+      text: 'The period is kept for a later replacement. Nothing is bought or renewed.',
+    })
+  }
+  return plan
+}

@@ -1,0 +1,108 @@
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import type { ObservedResource } from '@/lib/core/observation'
+import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
+import { count, listWords } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { requireCluster } from '../api/clusters'
+import { requirePool } from '../api/pools'
+import { isNative } from '../observe/pool'
+import type { PoolSpec } from '../specs/pool-fields'
+import { clusterProblems } from './checks'
+import { LAUNCH, surveyPool } from './pool-checks'
+import { prepaidPurchase } from './price'
+import type { Asking } from './requests'
+
+/** What a successor needs that the cloud will not give back. */
+function successorProblems(spec: PoolSpec, predecessor: ObservedResource): Problem[] {
+  if (isNative(predecessor))
+    return [errorAt('', 'This change needs a new pool, and Nodeyard does not create native pools.')]
+  const { password, key_ids: keys, data_disk: disks } = spec.auto_scaling_config
+  const problems: Problem[] = []
+  if (!password && !keys) {
+    problems.push(
+      warningAt(
+        `${LAUNCH}.password`,
+        'A password cannot be read from the old pool. Give one, or a key, to be able to log in.',
+      ),
+    )
+  }
+  if (disks?.length === 1 && !spec.node_config?.mount_target) {
+    problems.push(
+      warningAt(
+        'node_config.mount_target',
+        'TKE does not report a pool’s mount point. If the old pool has one, give it here.',
+      ),
+    )
+  }
+  return problems
+}
+
+export function prepaidGrowth(spec: PoolSpec, added: number): string {
+  const autoscaled = spec.enable_auto_scale ? `each machine that the autoscaler adds, up to ${spec.max_size}` : ''
+  return (
+    [added > 0 ? count(added, 'machine') : '', autoscaled].filter(Boolean).join(' and ') ||
+    'each machine that is added later'
+  )
+}
+
+export async function planPool(api: Api, { ref, after, predecessor }: Asking<'create'>): Promise<DriverPlan> {
+  const spec = after as PoolSpec
+  const launch = spec.auto_scaling_config
+  const [cluster, survey, old] = await Promise.all([
+    requireCluster(api, ref.scope),
+    surveyPool(api, spec),
+    predecessor && requirePool(api, ref.scope, predecessor.cloudId),
+  ])
+  const problems = [
+    ...clusterProblems(cluster),
+    ...survey.problems,
+    ...(predecessor ? successorProblems(spec, predecessor) : []),
+  ]
+  if (problems.some(isBlocking)) return refusedPlan(...problems)
+
+  const size = spec.desired_capacity ?? spec.min_size
+  const [first, ...others] = survey.zones
+  const isSpread = spec.multi_zone_subnet_policy === 'EQUALITY' || others.length === 0
+  const place = isSpread
+    ? `in ${listWords(survey.zones)}`
+    : `in ${first}, or in ${listWords(others, 'or')} when that has no stock`
+  const price = await survey.price(cluster, size)
+  const consequences: Consequence[] = [
+    { tone: 'info', text: `Creates ${count(size, 'node')} of ${launch.instance_type} ${place}.` },
+    price,
+  ]
+  if (spec.enable_auto_scale) {
+    consequences.push({
+      tone: 'info',
+      text: `The autoscaler then keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`,
+    })
+  }
+  if (!predecessor && !launch.password && !launch.key_ids) {
+    consequences.push({
+      tone: 'warning',
+      text: 'With no key or password, Tencent makes a password for each machine and sends it to the console’s inbox.',
+    })
+  }
+  const { user_data: script, pre_start_user_script: earlyScript } = spec.node_config ?? {}
+  if ((old?.normal?.UserScript && !script) || (old?.normal?.PreStartUserScript && !earlyScript)) {
+    consequences.push({ tone: 'info', text: 'The new pool keeps the old one’s scripts, where this spec gives none.' })
+  }
+  const prepaid =
+    launch.instance_charge_type === 'PREPAID'
+      ? [prepaidPurchase(prepaidGrowth(spec, size), launch.instance_charge_type_prepaid_period, price)]
+      : []
+  return {
+    problems,
+    steps: [
+      {
+        type: 'create-pool',
+        title: `Create node pool ${ref.cloudName}`,
+        input: { spec, predecessorId: predecessor?.cloudId ?? null },
+      },
+    ],
+    consequences: [...consequences, ...prepaid.map(({ consequence }) => consequence)],
+    confirmations: prepaid.map(({ confirmation }) => confirmation),
+    nodesAfter: size,
+    nodesAtMost: spec.enable_auto_scale ? spec.max_size : undefined,
+  }
+}

@@ -1,0 +1,74 @@
+import { isCloudError } from '@/lib/core/cloud-error'
+import type { Confirmation, Consequence } from '@/lib/core/driver'
+import { count } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import type { Cluster } from '../api/clusters'
+import { fetchImages } from '../api/offers'
+import type { Cvm } from '../api/types'
+import type { Purchase } from '../requests/instance'
+
+/** Tencent's replies name no currency: it follows from the site that the account belongs to. */
+export function money(api: Api, amount: number): string {
+  const currency = api.settings.site === 'international' ? 'USD' : 'CNY'
+  return `${amount.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 4 })} ${currency}`
+}
+
+/** A plan without its price is still a plan, so a refused price call is a warning. */
+async function orUnpriced(pricing: Promise<string>): Promise<Consequence> {
+  try {
+    return { tone: 'info', text: await pricing }
+  } catch (error) {
+    if (!isCloudError(error)) throw error
+    return { tone: 'warning', text: `Tencent gave no price. ${error.message}` }
+  }
+}
+
+async function describePrice(api: Api, cluster: Cluster, purchase: Purchase, amount: number): Promise<string> {
+  const images = cluster.ImageId ? [] : await fetchImages(api)
+  const ImageId =
+    cluster.ImageId || (images.find(({ OsName }) => OsName === cluster.ClusterOs) ?? images[0])?.ImageId || ''
+  const { Price } = await api.cvm('InquiryPriceRunInstances', { ...purchase, ImageId })
+  const items = [Price?.InstancePrice, Price?.BandwidthPrice].filter((item): item is Cvm.ItemPrice => Boolean(item))
+  const per = (unit: string): number =>
+    items.reduce(
+      (sum, item) => sum + (item.ChargeUnit === unit ? (item.UnitPriceDiscount ?? item.UnitPrice ?? 0) : 0),
+      0,
+    )
+  const ahead = items.reduce((sum, item) => sum + (item.DiscountPrice ?? item.OriginalPrice ?? 0), 0)
+
+  const period = count(purchase.InstanceChargePrepaid?.Period ?? 1, 'month')
+  const cost = (machines: number): string =>
+    purchase.InstanceChargeType === 'PREPAID'
+      ? `${money(api, ahead * machines)} for ${period}`
+      : `${money(api, per('HOUR') * machines)} an hour`
+  const total = amount > 1 ? `, so ${cost(amount)} for ${amount}` : ''
+  const traffic = per('GB') > 0 ? ` Traffic out costs ${money(api, per('GB'))} for each GB.` : ''
+  return `Tencent’s price for one machine with its disks is ${cost(1)}${total}.${traffic}`
+}
+
+export function machinePrice(api: Api, cluster: Cluster, purchase: Purchase, amount: number): Promise<Consequence> {
+  return orUnpriced(describePrice(api, cluster, purchase, amount))
+}
+
+export function clusterFee(api: Api, ClusterLevel: string): Promise<Consequence> {
+  const pricing = api.tke('GetClusterLevelPrice', { ClusterLevel })
+  // The reply is in hundredths.
+  return orUnpriced(
+    pricing.then(({ Cost = 0 }) => `Tencent’s fee for level ${ClusterLevel} is ${money(api, Cost / 100)} an hour.`),
+  )
+}
+
+export function prepaidPurchase(
+  what: string,
+  months: number | undefined,
+  price?: Consequence,
+): { confirmation: Confirmation; consequence: Consequence } {
+  const period = months ? ` for ${count(months, 'month')}` : ''
+  return {
+    confirmation: { id: 'prepaid', text: `Pay in advance for ${what}${period}.${price ? ` ${price.text}` : ''}` },
+    consequence: {
+      tone: 'danger',
+      text: `Tencent charges in advance for ${what}${period}. Removing a prepaid machine refunds nothing.`,
+    },
+  }
+}

@@ -1,0 +1,3 @@
+import type { PlanRequest } from '@/lib/core/driver'
+
+export type Asking<Action extends PlanRequest['action']> = Extract<PlanRequest, { action: Action }>

@@ -1,0 +1,64 @@
+import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import type { Api } from './api/client'
+import { type Cluster, fetchCluster, fetchClusters } from './api/clusters'
+import { fetchMembers, fetchNodes, searchMachines, withMachines } from './api/nodes'
+import { PAGE_SIZE } from './api/paging'
+import { fetchPool, fetchPools, withScaling } from './api/pools'
+import { hasMasters, isClustersOwn, nodeObserver, observePools } from './observe/assemble'
+import { clusterStatus, observeCluster } from './observe/cluster'
+import { isInstance, observeInstance } from './observe/instance'
+
+async function readCluster(api: Api, { cloudId, cloudName }: ResourceRef): Promise<ObservedResource | undefined> {
+  const cluster = cloudId
+    ? await fetchCluster(api, cloudId)
+    : (await fetchClusters(api)).find(({ ClusterName }) => ClusterName === cloudName)
+  if (!cluster) return undefined
+  if (clusterStatus(cluster).phase === 'creating' && !cluster.ClusterNodeNum)
+    return observeCluster(api.settings, cluster, [])
+  const { ClusterId: id } = cluster
+  const [pools, nodes] = await Promise.all([
+    fetchPools(api, id),
+    fetchNodes(api, id, { withMasters: hasMasters(cluster) }),
+  ])
+  const own = await withMachines(
+    api,
+    id,
+    nodes.filter((node) => isClustersOwn(node, pools)),
+  )
+  return observeCluster(api.settings, cluster, own.map(nodeObserver(api, cluster)))
+}
+
+async function readPool(api: Api, cluster: Cluster, ref: ResourceRef): Promise<ObservedResource | undefined> {
+  const pool = ref.cloudId
+    ? await fetchPool(api, ref.scope, ref.cloudId)
+    : (await fetchPools(api, ref.scope)).find(({ name }) => name === ref.cloudName)
+  if (!pool) return undefined
+  const [pools, members] = await Promise.all([
+    withScaling(api, [pool]),
+    fetchMembers(api, ref.scope, { poolId: pool.id }),
+  ])
+  return (await observePools(api, cluster, pools, members))[0]
+}
+
+async function readInstance(api: Api, cluster: Cluster, ref: ResourceRef): Promise<ObservedResource | undefined> {
+  const namesakes = ref.cloudId ? [] : await searchMachines(api, 'instance-name', ref.cloudName)
+  // CVM's name filter also matches a part of a name.
+  const named = namesakes.flatMap((machine) =>
+    machine.InstanceName === ref.cloudName ? (machine.InstanceId ?? []) : [],
+  )
+  const ids = ref.cloudId ? [ref.cloudId] : named
+  if (ids.length === 0) return undefined
+  const nodes = await fetchNodes(api, ref.scope, { ids: ids.length <= PAGE_SIZE ? ids : undefined })
+  const [member] = await withMachines(
+    api,
+    ref.scope,
+    nodes.filter((node) => isInstance(node) && ids.includes(node.InstanceId)),
+  )
+  return member && observeInstance(ref.scope, member, nodeObserver(api, cluster)(member))
+}
+
+export async function readResource(api: Api, ref: ResourceRef): Promise<ObservedResource | null> {
+  if (ref.kind === 'tke-cluster') return (await readCluster(api, ref)) ?? null
+  const cluster = await fetchCluster(api, ref.scope)
+  return (cluster && (await (ref.kind === 'tke-instance' ? readInstance : readPool)(api, cluster, ref))) ?? null
+}

@@ -1,0 +1,34 @@
+import type { Tag } from '../observe/common'
+import { REQUEST_TAG } from '../specs/values'
+
+export function tagList(tags: Record<string, string> = {}): Required<Tag>[] {
+  return Object.entries(tags).map(([Key, Value]) => ({ Key, Value }))
+}
+
+export const requestTag = (token: string): Required<Tag> => ({ Key: REQUEST_TAG, Value: token })
+
+/**
+ * A reply writes what is unset as null, an empty string or an empty block, and a request must leave it out.
+ * Only a label's or a tag's value is empty on purpose.
+ */
+export function compact<Value>(value: Value): Value | undefined {
+  if (value === null || value === '') return undefined
+  if (typeof value !== 'object') return value
+  const kept = Object.entries(value)
+    .map(([key, item]) => [key, key === 'Value' ? (item ?? '') : compact(item)] as const)
+    .filter(([, item]) => item !== undefined)
+  if (kept.length === 0) return undefined
+  return (Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept)) as Value
+}
+
+export function pick<Source extends object, Key extends keyof Source>(
+  source: Source | undefined,
+  keys: readonly Key[],
+): Pick<Source, Key> {
+  return Object.fromEntries(keys.map((key) => [key, source?.[key]])) as Pick<Source, Key>
+}
+
+/** The parameters whose fields are among these paths. */
+export function parametersFor<Key extends string>(table: Record<Key, string[]>, paths: string[], prefix = ''): Key[] {
+  return (Object.keys(table) as Key[]).filter((key) => table[key].some((field) => paths.includes(`${prefix}${field}`)))
+}

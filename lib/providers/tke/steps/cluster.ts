@@ -1,0 +1,64 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import { defineStep, type Step } from '@/lib/core/step'
+import type { Api } from '../api/client'
+import { fetchCluster, fetchClusters, requireCluster } from '../api/clusters'
+import { clusterSpec, clusterStatus, tagsOf } from '../observe/cluster'
+import { isMadeBy } from '../observe/common'
+import { CLUSTER_PARAMETERS, clusterParameters, clusterRequest } from '../requests/cluster'
+import { parametersFor, pick } from '../requests/common'
+import { type ClusterSpec, clusterKind } from '../specs/cluster'
+import { settingStep } from './setting'
+import { accepted, idFrom, waiting } from './waiting'
+
+export function createCluster(api: Api): Step {
+  return defineStep<{ spec: ClusterSpec }, string>({
+    // The call takes no token, and TKE lets two clusters share a name.
+    resendable: false,
+    async start({ input, ref, token }) {
+      const reply = await api.tke('CreateCluster', clusterRequest(input.spec, ref.cloudName, token))
+      const cloudId = idFrom(reply.ClusterId)
+      return { ...accepted(reply, cloudId), cloudId }
+    },
+    async poll(context, id) {
+      const cluster = await fetchCluster(api, id)
+      if (!cluster) return waiting(context, id, `TKE does not list ${id} yet.`)
+      const { phase, reason } = clusterStatus(cluster)
+      if (phase === 'failed') throw new CloudError('failed', reason ?? '')
+      return phase === 'ready' ? { state: 'done' } : waiting(context, id, `TKE says ${cluster.ClusterStatus}.`)
+    },
+    async recover({ ref, token }) {
+      const clusters = await fetchClusters(api)
+      const cloudId = clusters.find(
+        (cluster) => cluster.ClusterId === ref.cloudId || isMadeBy(tagsOf(cluster), token),
+      )?.ClusterId
+      if (cloudId) return { ...accepted(null, cloudId), cloudId }
+      const namesake = clusters.find((cluster) => cluster.ClusterName === ref.cloudName)
+      if (!namesake) return { state: 'absent' }
+      const message = `A cluster named ${ref.cloudName} exists (${namesake.ClusterId}), without this request’s tag. Adopt or delete it.`
+      throw new CloudError('conflict', message)
+    },
+  })
+}
+
+/** Protection has calls of its own, so a plan gives it a step of its own. */
+export function modifyCluster(api: Api): Step {
+  return settingStep<ClusterSpec>({
+    kind: clusterKind,
+    send({ cloudId: ClusterId }, { spec, paths }) {
+      if (paths.includes('deletion_protection')) {
+        return api.tke(`${spec.deletion_protection ? 'Enable' : 'Disable'}ClusterDeletionProtection`, { ClusterId })
+      }
+      return api.tke('ModifyClusterAttribute', {
+        ClusterId,
+        ...pick(clusterParameters(spec), parametersFor(CLUSTER_PARAMETERS, paths)),
+      })
+    },
+    async read({ cloudId }) {
+      const cluster = await requireCluster(api, cloudId)
+      return {
+        spec: clusterSpec(cluster),
+        busyWith: clusterStatus(cluster).phase === 'changing' ? cluster.ClusterStatus : undefined,
+      }
+    },
+  })
+}

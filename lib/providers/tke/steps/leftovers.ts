@@ -1,0 +1,111 @@
+import { CloudError, orNull } from '@/lib/core/cloud-error'
+import type { Part } from '@/lib/core/observation'
+import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { count } from '@/lib/core/words'
+import type { Api } from '../api/client'
+import { fetchClusters } from '../api/clusters'
+import { fetchDisks, fetchMachines, fetchNodes, isPrepaid } from '../api/nodes'
+import type { Cbs, Cvm } from '../api/types'
+import { accepted, waiting } from './waiting'
+
+/** The machines that a step takes out of a cluster, with their data disks. */
+export type Departure = { machineIds: string[]; diskIds: string[]; destroy: boolean }
+
+/** When the last of them was seen to have left. */
+export type LeftAt = number | null
+
+const DESTRUCTION_GRACE_MS = 2 * 60_000
+
+export function machinePart(machine: Cvm.Instance): Part {
+  const { InstanceId: cloudId = '', InstanceName: name, ExpiredTime: expiry } = machine
+  const renews = machine.RenewFlag === 'NOTIFY_AND_AUTO_RENEW' ? ', and renews by itself' : ''
+  const note = isPrepaid(machine)
+    ? `It keeps billing: it is paid until ${expiry?.slice(0, 10)}${renews}. Return it in the CVM console to stop that.`
+    : 'It keeps billing by the hour until it is destroyed.'
+  return {
+    type: 'machine',
+    cloudId,
+    label: `${isPrepaid(machine) ? 'Prepaid machine' : 'Machine'} ${name} (${cloudId})`,
+    note,
+  }
+}
+
+function diskPart({ DiskId: cloudId = '', DiskSize }: Cbs.Disk): Part {
+  return {
+    type: 'disk',
+    cloudId,
+    label: `Data disk ${cloudId}`,
+    note: `Its ${DiskSize} GiB keep billing, and hold its data.`,
+  }
+}
+
+/** Lists what really stayed behind, from CVM and CBS, rather than what we expected to. */
+export async function aftermath(api: Api, departure: Departure, leftAt: LeftAt): Promise<StepResult<LeftAt>> {
+  const since = leftAt ?? Date.now()
+  const machines = [...(await fetchMachines(api, departure.machineIds)).values()]
+  const doomed = machines.filter((machine) => departure.destroy && !isPrepaid(machine))
+  if (doomed.length > 0 && Date.now() - since < DESTRUCTION_GRACE_MS) {
+    return { state: 'running', handle: since, waitingFor: `CVM is destroying ${count(doomed.length, 'machine')}.` }
+  }
+  const disks = [...(await fetchDisks(api, departure.diskIds)).values()].filter((disk) => !disk.Attached)
+  const left = [...machines.map(machinePart), ...disks.map(diskPart)]
+  if (left.length === 0) return { state: 'done' }
+  return { state: 'done', left, note: `${count(left.length, 'leftover keeps', 'leftovers keep')} billing.` }
+}
+
+export async function presentParts(api: Api, parts: Pick<Part, 'type' | 'cloudId'>[]): Promise<string[]> {
+  const idsOf = (type: string): string[] => parts.filter((part) => part.type === type).map((part) => part.cloudId)
+  const [machines, disks] = await Promise.all([fetchMachines(api, idsOf('machine')), fetchDisks(api, idsOf('disk'))])
+  return parts.map(({ cloudId }) => cloudId).filter((id) => machines.has(id) || disks.has(id))
+}
+
+export type LeftoverInput = Pick<Part, 'type' | 'cloudId'>
+
+/** Why Nodeyard will not destroy this leftover, if it will not. */
+export async function cleanUpRefusal(api: Api, { type, cloudId }: LeftoverInput): Promise<string | undefined> {
+  // The first call on a prepaid resource moves it to the recycle bin and a second destroys it, so none is safe to repeat.
+  const prepaid = `${cloudId} is prepaid. Return it in Tencent’s console, which shows the refund first. It then leaves this list.`
+  if (type === 'disk') {
+    const disk = (await fetchDisks(api, [cloudId])).get(cloudId)
+    if (disk?.Attached) return `${cloudId} has been attached to ${disk.InstanceId} since.`
+    return disk?.DiskChargeType === 'PREPAID' ? prepaid : undefined
+  }
+  const machine = (await fetchMachines(api, [cloudId])).get(cloudId)
+  if (!machine) return undefined
+  if (isPrepaid(machine)) return prepaid
+  if (machine.DisableApiTermination) return `${cloudId} has termination protection. Turn it off in the CVM console.`
+  for (const { ClusterId, ClusterName } of await fetchClusters(api)) {
+    const nodes = await fetchNodes(api, ClusterId, { ids: [cloudId] })
+    if (nodes.length > 0) return `${cloudId} is a node of ${ClusterName} now. Remove it there.`
+  }
+}
+
+export function destroyLeftover(api: Api): Step {
+  async function poll(context: StepContext<LeftoverInput>): Promise<StepResult<null>> {
+    const { input } = context
+    const isThere = (await presentParts(api, [input])).length > 0
+    return isThere
+      ? waiting(context, null, `Tencent is destroying ${input.cloudId}.`)
+      : { state: 'done', removed: [input.cloudId] }
+  }
+  return defineStep<LeftoverInput, null>({
+    resendable: true,
+    async start({ input }) {
+      const refusal = await cleanUpRefusal(api, input)
+      if (refusal) throw new CloudError('conflict', refusal)
+      const ids = [input.cloudId]
+      const sending =
+        input.type === 'disk'
+          ? api.cbs('TerminateDisks', { DiskIds: ids })
+          : api.cvm('TerminateInstances', { InstanceIds: ids })
+      return accepted(await orNull(sending), null)
+    },
+    poll,
+    async recover(context) {
+      const { cloudId } = context.input
+      const isGoing = (await fetchMachines(api, [cloudId])).get(cloudId)?.InstanceState === 'TERMINATING'
+      const result = await poll(context)
+      return isGoing || result.state === 'done' ? result : { state: 'absent' }
+    },
+  })
+}

@@ -1,0 +1,53 @@
+import { diffSpecs } from '@/lib/core/diff'
+import type { Spec } from '@/lib/core/json'
+import type { Kind } from '@/lib/core/kind'
+import { prune } from '@/lib/core/merge'
+import type { ResourceRef } from '@/lib/core/observation'
+import { fieldAt, shapeOf } from '@/lib/core/shape'
+import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { listWords } from '@/lib/core/words'
+import { accepted, waiting } from './waiting'
+
+/** Gives the fields at `paths` the values that they have in `spec`. */
+export type SettingInput<S> = { spec: S; paths: string[] }
+
+interface Setter<S> {
+  kind: Kind
+  send(ref: ResourceRef & { cloudId: string }, input: SettingInput<S>): Promise<{ RequestId?: string }>
+  /** `busyWith` is the cloud's word while the resource is not at rest. */
+  read(ref: ResourceRef & { cloudId: string }): Promise<{ spec: Spec; busyWith?: string }>
+}
+
+/** One write of absolute values. It is done when they read back, since a state word alone may be stale. */
+export function settingStep<S extends Spec>({ kind, send, read }: Setter<S>): Step {
+  type Context = StepContext<SettingInput<S>>
+  const shape = shapeOf(kind.schema)
+  const target = ({ ref }: Context): ResourceRef & { cloudId: string } => ({ ...ref, cloudId: ref.cloudId ?? '' })
+
+  async function look(context: Context): Promise<{ unset: string[]; busyWith?: string }> {
+    const { spec, busyWith } = await read(target(context))
+    const differing = diffSpecs(shape, prune(shape, spec), prune(shape, context.input.spec))
+    const awaited = differing.filter(
+      ({ path }) => context.input.paths.includes(path) && !fieldAt(shape, path).writeOnly,
+    )
+    return { unset: awaited.map(({ label }) => label), busyWith }
+  }
+
+  async function poll(context: Context): Promise<StepResult<null>> {
+    const { unset, busyWith } = await look(context)
+    if (busyWith !== undefined) return waiting(context, null, `TKE says ${busyWith}.`)
+    return unset.length > 0
+      ? waiting(context, null, `Tencent does not show the new ${listWords(unset)} yet.`)
+      : { state: 'done' }
+  }
+
+  return defineStep<SettingInput<S>, null>({
+    resendable: true,
+    start: async (context) => accepted(await send(target(context), context.input), null),
+    poll,
+    async recover(context) {
+      const isInvisible = context.input.paths.some((path) => fieldAt(shape, path).writeOnly)
+      return isInvisible || (await look(context)).unset.length > 0 ? { state: 'absent' } : poll(context)
+    },
+  })
+}

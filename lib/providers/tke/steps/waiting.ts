@@ -1,0 +1,31 @@
+import { CloudError } from '@/lib/core/cloud-error'
+import type { StepContext } from '@/lib/core/step'
+
+const DEADLINE_MINUTES = 30
+
+export type Running<Handle> = { state: 'running'; handle: Handle; waitingFor: string }
+
+/** Goes on waiting, or gives up once the step is too old. TKE has no task to ask, so nothing else would end the wait. */
+export function waiting<Handle>(
+  { startedAt }: Pick<StepContext, 'startedAt'>,
+  handle: Handle,
+  waitingFor: string,
+): Running<Handle> {
+  if (Date.now() - startedAt > DEADLINE_MINUTES * 60_000) {
+    throw new CloudError('failed', `Still not finished after ${DEADLINE_MINUTES} minutes. ${waitingFor}`)
+  }
+  return { state: 'running', handle, waitingFor }
+}
+
+export function accepted<Handle>(
+  reply: { RequestId?: string } | null,
+  handle: Handle,
+): Running<Handle> & { requestId?: string } {
+  return { state: 'running', handle, waitingFor: 'Tencent has accepted the request.', requestId: reply?.RequestId }
+}
+
+/** A create's reply without an id says nothing about whether it happened. */
+export function idFrom(id: string | undefined): string {
+  if (!id) throw new CloudError('outcome-unknown', 'Tencent answered without an id.')
+  return id
+}
