@@ -67,6 +67,8 @@ export async function resourceViewer(
     const counted = row.category === 'cluster' ? [row, ...members.filter((pool) => pool.clusterId === row.id)] : [row]
     const byZone = mergeZones(counted.flatMap((item) => vouchedZones(account, item)))
     const counts = sumCounts(byZone)
+    // No size is set for a cluster's own machines, such as its masters: they are wanted for as long as they exist.
+    const unpooled = row.category === 'cluster' ? totalOf(sumCounts(row.zones)) : 0
     return {
       id: row.id,
       name: row.name,
@@ -85,7 +87,11 @@ export async function resourceViewer(
       // What an operation is moving is not drift.
       drifted: row.driftSince !== null && row.operationId === null,
       staleSince: row.goneAt ? null : since,
-      nodes: { wanted: counted.reduce((sum, item) => sum + item.wantedNodes, 0), total: totalOf(counts), ...counts },
+      nodes: {
+        wanted: counted.reduce((sum, item) => sum + item.wantedNodes, unpooled),
+        total: totalOf(counts),
+        ...counts,
+      },
       zones: byZone,
       operationId: row.operationId,
     }
