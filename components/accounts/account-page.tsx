@@ -79,9 +79,15 @@ export function AccountPage({ initial, refresh, remove }: AccountPageProps): Rea
           <Link className="link" href={paths.clusters({ account: name })}>
             {count(counts.clusters, 'cluster')}
           </Link>
+          <span aria-hidden className="text-faint">
+            ·
+          </span>
           <Link className="link" href={paths.pools({ account: name })}>
             {count(counts.pools, 'pool')}
           </Link>
+          <span aria-hidden className="text-faint">
+            ·
+          </span>
           <Link className="link" href={paths.nodes({ account: name })}>
             {count(counts.nodes, 'node')}
           </Link>

@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { type Action, NO_ANSWER, type Outcome, type Refusal } from './outcome'
-import { LIVE } from './use-live'
+import { refreshLive } from './use-live'
 
 const UNANSWERED: Outcome<never> = {
   ok: false,
@@ -23,7 +23,7 @@ export function useAction<Input extends unknown[], Value>(action: Action<Input, 
     mutationFn: (input: Input): Promise<Outcome<Value>> => action(...input).catch(() => UNANSWERED),
     networkMode: 'always',
     gcTime: 0,
-    onSuccess: () => void client.invalidateQueries({ queryKey: [LIVE] }),
+    onSuccess: () => void refreshLive(client),
   })
   return {
     run: (...input) => mutateAsync(input),

@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query'
 import { useEffect, useState, useSyncExternalStore } from 'react'
 import { apiPath } from '../paths'
 import { getJson, RequestError } from './get-json'
-import { LIVE } from './use-live'
+import { refreshLive } from './use-live'
 
 const BETWEEN_REFRESHES_MS = 300
 const AFTER_FAILURE_MS = 2000
@@ -30,14 +30,14 @@ export function useChanges(): Link {
     if (!visible) return
     const stop = new AbortController()
     async function follow(): Promise<void> {
-      let since: string | number | undefined
+      let since: string | undefined
       while (!stop.signal.aborted) {
         try {
-          const { revision } = await getJson<{ revision: string | number }>(apiPath('changes', { since }), stop.signal)
+          const { revision } = await getJson<{ revision: string }>(apiPath('changes', { since }), stop.signal)
           setLink('live')
           if (revision === since) continue
           since = revision
-          await Promise.all([client.invalidateQueries({ queryKey: [LIVE] }), pause(BETWEEN_REFRESHES_MS)])
+          await Promise.all([refreshLive(client), pause(BETWEEN_REFRESHES_MS)])
         } catch (error) {
           if (stop.signal.aborted) return
           const signedOut = error instanceof RequestError && error.status === 401

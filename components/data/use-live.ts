@@ -1,8 +1,9 @@
-import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query'
-import { getJson } from './get-json'
+import { keepPreviousData, type QueryClient, type UseQueryResult, useQuery } from '@tanstack/react-query'
+import { useRouter } from 'next/navigation'
+import { useEffect } from 'react'
+import { getJson, RequestError } from './get-json'
 
-/** The queries under this key are fetched again whenever the server reports a change. */
-export const LIVE = 'live'
+const LIVE = 'live'
 
 /** Ages pass and rows go stale without any write, so no change is reported for them. */
 const AT_REST_MS = 30_000
@@ -29,5 +30,18 @@ export function useLive<View>(url: string, initial?: View, enabled = true): UseQ
 
 /** For the subject of a page, which the server always supplies. */
 export function useLiveView<View>(url: string, initial: View, enabled = true): View {
-  return useLive(url, initial, enabled).data ?? initial
+  const router = useRouter()
+  const { data, error } = useLive(url, initial, enabled)
+  // It was removed, or the role on it was, and the server has a page that says so.
+  const isGone = error instanceof RequestError && error.status === 404
+  useEffect(() => {
+    if (isGone) router.refresh()
+  }, [isGone, router])
+  return data ?? initial
+}
+
+export async function refreshLive(client: QueryClient): Promise<void> {
+  // A first fetch that is still under way would otherwise be kept, though it began before the change.
+  await client.cancelQueries({ queryKey: [LIVE] })
+  await client.invalidateQueries({ queryKey: [LIVE] })
 }

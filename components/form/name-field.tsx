@@ -25,7 +25,7 @@ export function NameField({ help }: { help: string }): ReactNode {
       />
       <div id={`${id}-note`} className="space-y-1">
         <Messages problems={problems} />
-        {!invalid && <p className="text-faint text-sm">{help}</p>}
+        {(!invalid || field.value === '') && <p className="text-faint text-sm">{help}</p>}
       </div>
     </FieldRow>
   )

@@ -44,7 +44,7 @@ export function ScalarField({ name, required, ...editor }: FieldProps): ReactNod
       </div>
       <div id={`${id}-note`} className="space-y-1">
         <Messages problems={problems} onPick={shape.type === 'boolean' ? undefined : onChange} />
-        {!invalid && <p className="text-faint text-sm">{shape.help}</p>}
+        {(!invalid || isEmpty) && <p className="text-faint text-sm">{shape.help}</p>}
       </div>
     </FieldRow>
   )

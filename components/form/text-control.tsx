@@ -4,9 +4,9 @@ import { isObject, valueAt } from '@/lib/core/json'
 import { MASK } from '@/lib/core/secrets'
 import type { Shape } from '@/lib/core/shape'
 import { Button } from '../ui/button'
+import { inlineValue } from '../ui/inline-value'
 import { Select } from '../ui/select'
 import { VERBATIM } from '../ui/text-field'
-import { inlineValue } from '../ui/value'
 import { ChoiceInput, ChoicesFailure } from './choice-input'
 import { textOf } from './draft'
 import { FileButton } from './file-button'
@@ -74,12 +74,12 @@ export function TextControl({ shape, path, draft, onChange, ...aria }: TextContr
           )}
         />
       ) : (
-        <span className={clsx('flex items-center gap-2', shape.type === 'number' && 'max-w-64')}>
+        <span className="flex items-center gap-2">
           <input
             {...typing}
             {...(shape.secret && { type: 'password', autoComplete: 'new-password' })}
             inputMode={shape.type === 'number' ? (shape.integer ? 'numeric' : 'decimal') : undefined}
-            className="control"
+            className={clsx('control', shape.type === 'number' && (placeholder?.length ?? 0) < 20 && 'max-w-48')}
           />
           {shape.unit && <span className="shrink-0 text-faint text-sm">{shape.unit}</span>}
         </span>

@@ -2,8 +2,8 @@ import clsx from 'clsx'
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ConcernView, OverviewView } from '@/lib/services/overview/views'
+import { AccountName } from '../accounts/account-name'
 import { paths } from '../paths'
-import { SandboxBadge } from '../status/badges'
 import { Link } from '../ui/link'
 import { Section } from '../ui/page'
 import { Ago } from '../ui/time'
@@ -80,7 +80,7 @@ function Concern({ concern, sandbox }: { concern: ConcernView; sandbox: boolean 
                 <Ago at={since} /> ·
               </span>
             )}
-            {account} {sandbox && <SandboxBadge />}
+            <AccountName name={account} sandbox={sandbox} />
           </span>
         </span>
       </Link>

@@ -2,8 +2,9 @@ import clsx from 'clsx'
 import type { ReactNode } from 'react'
 import { HEALTHS, type ZoneHealth } from '@/lib/core/observation'
 import type { ResourceView } from '@/lib/services/resources/views'
+import { AccountName } from '../accounts/account-name'
 import { paths } from '../paths'
-import { SandboxBadge, StatusBadge } from '../status/badges'
+import { StatusBadge } from '../status/badges'
 import { describeHealth, HEALTH_MARK, HealthBar, totalOf } from '../status/health-bar'
 import { Link } from '../ui/link'
 
@@ -25,8 +26,8 @@ export function HealthMap({ pools }: { pools: ResourceView[] }): ReactNode {
               </span>
             </span>
             <span className="mt-0.5 flex items-center justify-between gap-2 text-faint text-sm">
-              <span className="truncate">{[pool.cluster?.name, pool.account].filter(Boolean).join(' · ')}</span>
-              {pool.sandbox && <SandboxBadge />}
+              <span className="truncate">{pool.cluster?.name ?? pool.location}</span>
+              <AccountName name={pool.account} sandbox={pool.sandbox} />
             </span>
             <span className="mt-3 grid grid-cols-[auto_1fr] gap-x-3 gap-y-1.5">
               {pool.zones.map((zone) => (

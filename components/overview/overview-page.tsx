@@ -4,9 +4,10 @@ import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AccountView } from '@/lib/services/accounts/views'
 import type { OverviewView } from '@/lib/services/overview/views'
+import { AccountName } from '../accounts/account-name'
 import { useLiveView } from '../data/use-live'
 import { apiPath, paths } from '../paths'
-import { SandboxBadge, StatusBadge } from '../status/badges'
+import { StatusBadge } from '../status/badges'
 import { Empty } from '../ui/empty'
 import { Link } from '../ui/link'
 import { Page, Section } from '../ui/page'
@@ -21,7 +22,7 @@ export function OverviewPage({ initial, createPool }: { initial: OverviewView; c
   return (
     <Page title="Overview" actions={createPool}>
       <FleetSummary nodes={overview.nodes} />
-      <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+      <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <Concerns overview={overview} />
         <Section title="Accounts" aside="Last read">
           <AccountAges accounts={overview.accounts} />
@@ -53,8 +54,7 @@ function AccountAges({ accounts }: { accounts: AccountView[] }): ReactNode {
             href={paths.account(id)}
             className="flex h-10 items-center gap-2 px-3.5 text-sm -outline-offset-2 hover:bg-panel"
           >
-            <span className="truncate font-medium">{name}</span>
-            {sandbox && <SandboxBadge />}
+            <AccountName {...{ name, sandbox }} />
             <span className="ml-auto text-faint">{listedAt && <Ago at={listedAt} />}</span>
             <StatusBadge status={status} />
           </Link>

@@ -5,7 +5,7 @@ import { fieldAt } from '@/lib/core/shape'
 import { schemaProblems } from '@/lib/core/validate'
 import { listWords } from '@/lib/core/words'
 import { useFormState } from '../form/form-state'
-import { inlineValue } from '../ui/value'
+import { RowsTable } from '../ui/rows-table'
 import { useLoadedChoices } from './use-loaded-choices'
 
 const MOST_ROWS = 60
@@ -27,7 +27,9 @@ export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
       <div className="space-y-1 p-4">
         <h2 className="eyebrow">Preview</h2>
         <p aria-live="polite" className={preview ? 'font-medium' : 'text-faint text-sm'}>
-          {preview ? preview.summary : `The nodes show here after ${listWords(labels, 'and', 4) || 'the problems'}.`}
+          {preview
+            ? preview.summary
+            : `The nodes will show here. Waiting for: ${listWords(labels, 'and', 4) || 'a valid form'}.`}
         </p>
       </div>
       {preview && preview.nodes.length > 0 && <PreviewTable nodes={preview.nodes} total={preview.total} />}
@@ -36,40 +38,12 @@ export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
 }
 
 function PreviewTable({ nodes, total }: { nodes: NodePreview[]; total: number | null }): ReactNode {
-  const rows = nodes.slice(0, MOST_ROWS).map((node, position) => ({ node, position }))
-  const keys = new Set(['name', 'zone', ...rows.flatMap(({ node }) => Object.keys(node))])
-  const columns = [...keys].filter((key) => key === 'name' || rows.some(({ node }) => inlineValue(node[key]) !== ''))
+  const rows = nodes.slice(0, MOST_ROWS).map(({ name, zone, ...others }) => ({ name, zone, ...others }))
   const more = (total ?? nodes.length) - rows.length
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a keyboard must be able to scroll it
-    <div tabIndex={0} className="max-h-[26rem] overflow-auto border-t bg-page -outline-offset-2">
-      <table aria-label="Nodes that will exist" className="w-full whitespace-nowrap text-left">
-        <thead className="sticky top-0 bg-page">
-          <tr>
-            {columns.map((column) => (
-              <th key={column} scope="col" className="eyebrow h-8 pl-4 last:pr-4">
-                {column.replace(/_|(?=[A-Z])/g, ' ')}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody className="font-mono text-soft text-xs">
-          {rows.map(({ node, position }) => (
-            <tr key={position} className="border-t">
-              {columns.map((column) => (
-                <td key={column} className="h-8 pl-4 first:text-ink last:pr-4">
-                  {node[column] === null ? (
-                    <span className="text-faint">not known yet</span>
-                  ) : (
-                    inlineValue(node[column])
-                  )}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {more > 0 && <p className="border-t px-4 py-2 text-faint text-sm">and {more.toLocaleString('en-US')} more</p>}
+    <div className="border-t bg-page px-4">
+      <RowsTable label="Nodes that will exist" rows={rows} unknown="not known yet" />
+      {more > 0 && <p className="border-t py-2 text-faint text-sm">and {more.toLocaleString('en-US')} more</p>}
     </div>
   )
 }

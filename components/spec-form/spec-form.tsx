@@ -106,7 +106,7 @@ export function SpecForm(props: SpecFormProps): ReactNode {
         noValidate
         hidden={plan !== undefined}
         onSubmit={(event) => void submit(event)}
-        className="grid grid-cols-1 items-start gap-x-10 gap-y-6 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+        className="grid grid-cols-1 items-start gap-x-8 gap-y-6 xl:grid-cols-[minmax(37rem,5fr)_minmax(0,3fr)]"
       >
         <div className="space-y-6 max-xl:contents max-xl:space-y-0">
           {notice}

@@ -10,6 +10,7 @@ import {
   Hand,
   LoaderCircle,
   type LucideIcon,
+  PencilLine,
   TriangleAlert,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -58,9 +59,11 @@ export function StatusBadge({ status }: { status: Status }): ReactNode {
   )
 }
 
+export const SANDBOX_HINT = 'An emulated cloud. Nothing here is real, and nothing is billed.'
+
 export function SandboxBadge(): ReactNode {
   return (
-    <Badge tone="sand" title="An emulated cloud. Nothing here is real, and nothing is billed.">
+    <Badge tone="sand" title={SANDBOX_HINT}>
       <FlaskConical />
       Sandbox
     </Badge>
@@ -78,5 +81,12 @@ const EFFECT_LOOKS: Record<Effect, [Tone, string]> = {
 /** What changing a field does. `quiet` is for a field that has not been changed yet. */
 export function EffectBadge({ effect, quiet }: { effect: Effect; quiet?: boolean }): ReactNode {
   const [tone, words] = EFFECT_LOOKS[effect]
-  return quiet ? <span className="eyebrow">{words}</span> : <Badge tone={tone}>{words}</Badge>
+  return quiet ? (
+    <span className="flex items-center gap-1 text-faint text-xs">
+      <PencilLine className="size-3" />
+      {words}
+    </span>
+  ) : (
+    <Badge tone={tone}>{words}</Badge>
+  )
 }

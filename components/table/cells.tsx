@@ -5,8 +5,12 @@ import { Ago } from '../ui/time'
 /** A row's first cell. `children` are its badges. */
 export function NameCell({ href, name, children }: { href: string; name: string; children?: ReactNode }): ReactNode {
   return (
-    <span className="flex flex-wrap items-center gap-x-2">
-      <Link href={href} className="wrap-anywhere min-w-0 py-0.5 font-medium hover:underline @2xl:min-w-28">
+    <span className="flex flex-wrap items-center gap-x-2 @2xl:min-w-36 @4xl:flex-nowrap">
+      <Link
+        href={href}
+        title={name}
+        className="wrap-anywhere min-w-0 py-0.5 font-medium hover:underline @4xl:max-w-[26rem] @4xl:truncate"
+      >
         {name}
       </Link>
       {children}
@@ -18,7 +22,7 @@ export function NameCell({ href, name, children }: { href: string; name: string;
 export function Reason({ text }: { text: string | null | undefined }): ReactNode {
   if (!text) return null
   return (
-    <span title={text} className="wrap-anywhere mt-0.5 line-clamp-2 min-w-40 max-w-80 text-faint text-xs">
+    <span title={text} className="wrap-anywhere mt-0.5 line-clamp-2 @2xl:min-w-36 max-w-72 text-faint text-xs">
       {text}
     </span>
   )

@@ -66,13 +66,13 @@ export function DataTable<Row extends { id: string }>(props: DataTableProps<Row>
           {table.getRowModel().rows.map((row) => (
             <tr
               key={row.id}
-              className="@max-2xl:flex flex-wrap items-center gap-x-3 gap-y-1 @max-2xl:px-3 @max-2xl:py-2.5 hover:bg-panel"
+              className="@max-2xl:flex flex-wrap items-baseline gap-x-3 gap-y-1 @max-2xl:px-3 @max-2xl:py-2.5 hover:bg-panel"
             >
               {row.getAllCells().map((cell, index) => (
                 <td
                   key={cell.id}
                   className={clsx(
-                    '@2xl:h-10 @2xl:px-3 @2xl:py-1.5',
+                    '@2xl:h-10 @2xl:px-3 @2xl:py-1',
                     index === 0 ? '@max-2xl:w-full' : 'text-soft',
                     shownFrom[index],
                   )}
@@ -80,7 +80,7 @@ export function DataTable<Row extends { id: string }>(props: DataTableProps<Row>
                   <table.FlexRender cell={cell} />
                 </td>
               ))}
-              {rowActions && <td className="ml-auto @2xl:w-0 @2xl:px-2">{rowActions(row.original)}</td>}
+              {rowActions && <td className="ml-auto self-center @2xl:w-0 @2xl:px-2">{rowActions(row.original)}</td>}
             </tr>
           ))}
         </tbody>

@@ -1,14 +1,8 @@
+import clsx from 'clsx'
 import type { ReactNode } from 'react'
 import { isObject, type Json, type JsonObject } from '@/lib/core/json'
-
-/** A value on one line: lists with commas, maps and blocks as `key=value`. */
-export function inlineValue(value: Json | undefined): string {
-  if (Array.isArray(value)) return value.map(inlineValue).join(value.some(isObject) ? '; ' : ', ')
-  if (!isObject(value)) return String(value ?? '')
-  return Object.entries(value)
-    .map(([key, item]) => `${key}=${typeof item === 'object' && item ? `(${inlineValue(item)})` : item}`)
-    .join(', ')
-}
+import { inlineValue } from './inline-value'
+import { RowsTable } from './rows-table'
 
 /** Any value of a spec, an output or a fact, with a line for each entry. */
 export function Value({ value }: { value: Json | undefined }): ReactNode {
@@ -25,9 +19,18 @@ export function ValueRows({ children }: { children: ReactNode }): ReactNode {
   return <dl className="divide-y rounded-md border">{children}</dl>
 }
 
-export function ValueRow({ label, name, children }: { label?: string; name?: string; children: ReactNode }): ReactNode {
+interface ValueRowProps {
+  label?: string
+  /** The documented name. */
+  name?: string
+  /** The value goes under its name, at full width. */
+  stacked?: boolean
+  children: ReactNode
+}
+
+export function ValueRow({ label, name, stacked, children }: ValueRowProps): ReactNode {
   return (
-    <div className="grid gap-x-6 gap-y-0.5 px-4 py-2 sm:grid-cols-[2fr_3fr]">
+    <div className={clsx('grid gap-x-6 gap-y-0.5 px-4 py-2', !stacked && 'sm:grid-cols-[2fr_3fr]')}>
       <dt className="wrap-anywhere flex flex-wrap content-start items-baseline gap-x-2 text-sm text-soft">
         {label}
         {name && <code className={label ? 'text-faint text-xs' : undefined}>{name}</code>}
@@ -37,13 +40,16 @@ export function ValueRow({ label, name, children }: { label?: string; name?: str
   )
 }
 
+const isRows = (value: Json | undefined): value is JsonObject[] =>
+  Array.isArray(value) && value.length > 0 && value.every(isObject)
+
 /** Values under their documented names. */
 export function NamedValues({ values }: { values: JsonObject }): ReactNode {
   return (
     <ValueRows>
       {Object.entries(values).map(([name, value]) => (
-        <ValueRow key={name} name={name}>
-          <Value value={value} />
+        <ValueRow key={name} name={name} stacked={isRows(value)}>
+          {isRows(value) ? <RowsTable label={name} rows={value} /> : <Value value={value} />}
         </ValueRow>
       ))}
     </ValueRows>

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react'
+import type { JsonObject } from '@/lib/core/json'
+import { inlineValue } from './inline-value'
+
+interface RowsTableProps {
+  label: string
+  rows: JsonObject[]
+  /** What stands for `null`. */
+  unknown?: string
+}
+
+/** Rows of any keys, as a compact table. A column that is empty throughout is left out. */
+export function RowsTable({ label, rows, unknown }: RowsTableProps): ReactNode {
+  const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))]
+  const columns = keys.filter((key, index) => index === 0 || rows.some((row) => inlineValue(row[key]) !== ''))
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a keyboard must be able to scroll it
+    <div tabIndex={0} className="max-h-[26rem] overflow-auto -outline-offset-2">
+      <table aria-label={label} className="w-full whitespace-nowrap text-left">
+        <thead className="sticky top-0 bg-page">
+          <tr>
+            {columns.map((column) => (
+              <th key={column} scope="col" className="eyebrow h-8 pl-4 first:pl-0">
+                {column.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ')}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="font-mono text-soft text-xs">
+          {[...rows.entries()].map(([position, row]) => (
+            <tr key={position} className="border-t">
+              {columns.map((column) => (
+                <td key={column} className="h-8 pl-4 first:pl-0 first:text-ink">
+                  {row[column] === null ? <span className="text-faint">{unknown}</span> : inlineValue(row[column])}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
