@@ -1,4 +1,5 @@
 import type { Resolution, ResolveRequest } from '@/lib/core/driver'
+import { stableJson } from '@/lib/core/json'
 import { errorAt } from '@/lib/core/problem'
 import type { Api } from './api/client'
 import { requireCluster, vpcOf } from './api/clusters'
@@ -8,14 +9,20 @@ import type { InstanceSpec } from './specs/instance-fields'
 import type { PoolSpec } from './specs/pool-fields'
 
 /** Writes out what the cloud would fill in, and drops what the billing has no use for, as `read` does. */
-function resolvePool(spec: PoolSpec, before: PoolSpec | null): PoolSpec {
+function resolvePool(spec: PoolSpec, before: PoolSpec | null): Resolution {
   const launch = spec.auto_scaling_config
   const earlier = before?.auto_scaling_config
-  if (before && JSON.stringify(launch) === JSON.stringify(earlier)) return spec
+  if (before && stableJson(launch) === stableJson(earlier)) return { spec }
   const prepaid = launch.instance_charge_type === 'PREPAID'
   const spot = launch.instance_charge_type === 'SPOTPAID'
   const renewal = launch.instance_charge_type_prepaid_renew_flag ?? 'NOTIFY_AND_MANUAL_RENEW'
-  return {
+  const notes = [
+    ...(!prepaid && launch.instance_charge_type_prepaid_period
+      ? ['The prepaid period does not apply to this billing.']
+      : []),
+    ...(!spot && launch.spot_max_price ? ['The spot price does not apply to this billing.'] : []),
+  ]
+  const resolved: PoolSpec = {
     ...spec,
     desired_capacity: spec.desired_capacity ?? (before ? undefined : spec.min_size),
     auto_scaling_config: {
@@ -31,6 +38,7 @@ function resolvePool(spec: PoolSpec, before: PoolSpec | null): PoolSpec {
       })),
     },
   }
+  return { spec: resolved, notes }
 }
 
 export async function resolve(api: Api, { ref, spec, before }: ResolveRequest): Promise<Resolution> {
@@ -44,7 +52,7 @@ export async function resolve(api: Api, { ref, spec, before }: ResolveRequest): 
     before ? undefined : requireCluster(api, ref.scope).then(vpcOf),
     ref.kind === 'tke-instance'
       ? resolveInstance(api, spec as InstanceSpec, before as InstanceSpec | null)
-      : ({ spec: resolvePool(spec as PoolSpec, before as PoolSpec | null) } as Resolution),
+      : resolvePool(spec as PoolSpec, before as PoolSpec | null),
   ])
   if (vpc === undefined) return resolution
   const { notes = [], problems = [] } = resolution

@@ -1,5 +1,4 @@
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
-import type { ObservedResource } from '@/lib/core/observation'
 import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
 import { count, listWords } from '@/lib/core/words'
 import type { Api } from '../api/client'
@@ -13,9 +12,7 @@ import { prepaidPurchase } from './price'
 import type { Asking } from './requests'
 
 /** What a successor needs that the cloud will not give back. */
-function successorProblems(spec: PoolSpec, predecessor: ObservedResource): Problem[] {
-  if (isNative(predecessor))
-    return [errorAt('', 'This change needs a new pool, and Nodeyard does not create native pools.')]
+function successorProblems(spec: PoolSpec): Problem[] {
   const { password, key_ids: keys, data_disk: disks } = spec.auto_scaling_config
   const problems: Problem[] = []
   if (!password && !keys) {
@@ -46,6 +43,9 @@ export function prepaidGrowth(spec: PoolSpec, added: number): string {
 }
 
 export async function planPool(api: Api, { ref, after, predecessor }: Asking<'create'>): Promise<DriverPlan> {
+  if (predecessor && isNative(predecessor)) {
+    return refusedPlan(errorAt('', 'This change needs a new pool, and Nodeyard does not create native pools.'))
+  }
   const spec = after as PoolSpec
   const launch = spec.auto_scaling_config
   const [cluster, survey, old] = await Promise.all([
@@ -53,11 +53,7 @@ export async function planPool(api: Api, { ref, after, predecessor }: Asking<'cr
     surveyPool(api, spec),
     predecessor && requirePool(api, ref.scope, predecessor.cloudId),
   ])
-  const problems = [
-    ...clusterProblems(cluster),
-    ...survey.problems,
-    ...(predecessor ? successorProblems(spec, predecessor) : []),
-  ]
+  const problems = [...clusterProblems(cluster), ...survey.problems, ...(predecessor ? successorProblems(spec) : [])]
   if (problems.some(isBlocking)) return refusedPlan(...problems)
 
   const size = spec.desired_capacity ?? spec.min_size

@@ -36,14 +36,11 @@ async function describePrice(api: Api, cluster: Cluster, purchase: Purchase, amo
     )
   const ahead = items.reduce((sum, item) => sum + (item.DiscountPrice ?? item.OriginalPrice ?? 0), 0)
 
-  const period = count(purchase.InstanceChargePrepaid?.Period ?? 1, 'month')
-  const cost = (machines: number): string =>
-    purchase.InstanceChargeType === 'PREPAID'
-      ? `${money(api, ahead * machines)} for ${period}`
-      : `${money(api, per('HOUR') * machines)} an hour`
-  const total = amount > 1 ? `, so ${cost(amount)} for ${amount}` : ''
+  const months = purchase.InstanceChargePrepaid?.Period
+  const [each, span] = months ? [ahead, ` for ${count(months, 'month')}`] : [per('HOUR'), ' an hour']
+  const total = amount > 1 ? ` For ${amount} machines that is ${money(api, each * amount)}${span}.` : ''
   const traffic = per('GB') > 0 ? ` Traffic out costs ${money(api, per('GB'))} for each GB.` : ''
-  return `Tencent’s price for one machine with its disks is ${cost(1)}${total}.${traffic}`
+  return `Tencent’s price for one machine with its disks is ${money(api, each)}${span}.${total}${traffic}`
 }
 
 export function machinePrice(api: Api, cluster: Cluster, purchase: Purchase, amount: number): Promise<Consequence> {

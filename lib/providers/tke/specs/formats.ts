@@ -1,17 +1,10 @@
 import type { KindFormats } from '@/lib/core/formats'
 import { isObject, type Json, type Spec, valueAt, withoutPaths, withValueAt } from '@/lib/core/json'
 import { warningAt } from '@/lib/core/problem'
+import { OLD_SPELLINGS } from './values'
 
 const source = 'tencentcloudstack/tencentcloud'
 const DATA_DISKS = 'auto_scaling_config.data_disk'
-
-const OLD_SPELLINGS: Record<string, string> = {
-  POSTPAID_BY_HOUR: 'PayByHour',
-  PREPAID: 'PayByMonth',
-  BANDWIDTH_POSTPAID_BY_HOUR: 'PayByHour',
-  BANDWIDTH_PREPAID: 'PayByMonth',
-  TRAFFIC_POSTPAID_BY_HOUR: 'PayByTraffic',
-}
 
 function respell(spec: Spec, keys: string[], spelling: (value: Json) => Json): Spec {
   const respelt = keys.flatMap((key) => (spec[key] === undefined ? [] : [[key, spelling(spec[key])]]))

@@ -25,7 +25,7 @@ export const instance = (change = {}) => ({
   ...change,
 })
 
-/** Between them, the specs of each kind set every field to something other than its default. */
+/** Between them, the specs of each kind set every field. */
 const fullInstance = {
   cluster_id: 'cls-demo0001',
   zone_id: 'ap-guangzhou-6',
@@ -112,6 +112,7 @@ export const FULL_POOLS = [
   },
   pool(0, {
     delete_keep_instance: true,
+    deletion_protection: false,
     auto_scaling_config: {
       ...launch,
       instance_charge_type: 'PREPAID',

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { parse } from 'yaml'
+import { valueAt } from '@/lib/core/json'
+import { MASK } from '@/lib/core/secrets'
+import { leavesOf, shapeOf } from '@/lib/core/shape'
+import { listChoices } from '@/lib/services/accounts/choices'
+import { kindOf } from '../specs'
+import { benchForFile } from './testing/bench'
+import { FULL_CLUSTERS, FULL_INSTANCES, FULL_POOLS, pool } from './testing/specs'
+import { NOT_SENT, WIRE } from './testing/wire'
+
+const b = benchForFile()
+const leavesOfKind = (kind: string) => leavesOf(shapeOf(kindOf(kind).schema))
+
+describe.each([
+  ['tke-instance', FULL_INSTANCES],
+  ['tke-node-pool', FULL_POOLS],
+  ['tke-cluster', FULL_CLUSTERS],
+])('%s', (kind, specs) => {
+  const leaves = leavesOfKind(kind)
+
+  test('every argument reaches the wire and, unless it is write-only, reads back', async () => {
+    expect(Object.keys(WIRE[kind]).sort()).toEqual(leaves.map(({ path }) => path).sort())
+    expect(leaves.filter(({ path }) => specs.every((spec) => valueAt(spec, path) === undefined))).toEqual([])
+
+    for (const [index, given] of specs.entries()) {
+      const spec = given.cluster_id ? { ...given, cluster_id: 'cls-demo0001' } : given
+      const writes = b.watch()
+      const id = await b.create(kind, `full-${index}`, spec)
+      const [{ body }, ...others] = writes()
+      expect(others).toEqual([])
+      await b.refresh()
+      const { spec: read, drift } = await b.get(id)
+      for (const { path, secret } of leaves.filter((leaf) => valueAt(spec, leaf.path) !== undefined)) {
+        const value = valueAt(spec, path)
+        const [place, written = (same) => same] = [WIRE[kind][path]].flat()
+        if (place !== NOT_SENT) expect(valueAt(body, place), path).toEqual(written(value))
+        expect(valueAt(read, path), path).toEqual(secret ? MASK : value)
+      }
+      expect(drift).toEqual([])
+      expect(await b.plan(kind, `full-${index}`, spec)).toMatchObject({ action: 'none' })
+    }
+  })
+
+  test('its example applies to the sandbox, and a second time changes nothing', async () => {
+    const { name, spec } = parse(readFileSync(`examples/${kind}.yaml`, 'utf8'))
+    await b.create(kind, name, spec)
+    expect(await b.plan(kind, name, spec)).toMatchObject({ action: 'none' })
+  })
+
+  test('each field’s catalog has choices, before anything else is filled in', async () => {
+    const catalogs = new Set(leaves.flatMap(({ choices }) => choices?.catalog ?? []))
+    for (const catalog of catalogs) {
+      expect(await listChoices(b.admin, b.account.id, { catalog, given: {} }), catalog).not.toEqual([])
+    }
+  })
+})
+
+test('the instance has the 24 documented arguments', () => {
+  expect(leavesOfKind('tke-instance')).toHaveLength(24)
+})
+
+test('every in-place field of a pool can be set and cleared again, on the same machines', async () => {
+  const [full, prepaid] = FULL_POOLS
+  const { mount_target: _, ...node_config } = full.node_config
+  const { instance_type, ...machines } = full.auto_scaling_config
+  const first = { subnet_ids: full.subnet_ids, multi_zone_subnet_policy: 'PRIORITY' }
+  const id = await b.create(
+    'tke-node-pool',
+    'edited',
+    pool(2, { ...first, auto_scaling_config: { ...pool(2).auto_scaling_config, instance_type } }),
+  )
+  const nodes = await b.nodes(id)
+  const changed = new Set()
+  async function change(patch) {
+    const plan = await b.edit(id, patch)
+    expect(plan.action).toBe('update')
+    for (const { path } of plan.changes) changed.add(path)
+    await b.succeed(plan)
+    expect(await b.edit(id, patch)).toMatchObject({ action: 'none' })
+    expect((await b.get(id)).drift).toEqual([])
+  }
+
+  const writes = b.watch()
+  await change({ ...full, node_config, auto_scaling_config: machines, deletion_protection: true })
+  const sent = Object.assign({}, ...writes().map(({ body }) => body))
+  expect(sent).toMatchObject({
+    LoginSettings: { Password: machines.password },
+    UserScript: node_config.user_data,
+    PreStartUserScript: node_config.pre_start_user_script,
+  })
+  expect(b.controls.inspect({ pool: 'edited' }).Tags.map(({ Key }) => Key)).toEqual(['project', 'nodeyard-request'])
+
+  const cleared = { password: null, data_disk: [], backup_instance_types: [], cam_role_name: null }
+  const { instance_type: _type, ...billing } = prepaid.auto_scaling_config
+  await change({
+    ...{
+      labels: {},
+      taints: [],
+      annotations: [],
+      tags: {},
+      node_config: null,
+      enable_auto_scale: true,
+      delete_keep_instance: true,
+    },
+    auto_scaling_config: { ...cleared, ...billing, internet_charge_type: 'BANDWIDTH_PREPAID' },
+  })
+  expect(b.controls.inspect({ pool: 'edited' })).toMatchObject({
+    UserScript: '',
+    Labels: [],
+    LaunchConfiguration: { DataDisks: [] },
+  })
+
+  const untried = leavesOfKind('tke-node-pool').filter(
+    ({ path, effect }) => effect === 'in-place' && !changed.has(path),
+  )
+  expect(untried.map(({ path }) => path)).toEqual(['desired_capacity'])
+  expect((await b.nodes(id)).map(({ cloudId }) => cloudId)).toEqual(nodes.map(({ cloudId }) => cloudId))
+})
