@@ -21,7 +21,7 @@ describe('the preview', () => {
 
   test('deals a fixed size over the zones in the order listed', () => {
     const { summary, nodes } = preview(zones(D, A), size(5), named('n-{instance.zone_id}-{instance.index_in_zone}'))
-    expect(summary).toBe(`5 nodes in all: 3 in ${D} and 2 in ${A}`)
+    expect(summary).toBe(`5 nodes in all (3 in ${D} and 2 in ${A})`)
     expect(nodes.map(({ name }) => name)).toEqual([`n-${D}-1`, `n-${A}-1`, `n-${D}-2`, `n-${A}-2`, `n-${D}-3`])
   })
 

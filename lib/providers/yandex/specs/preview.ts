@@ -7,14 +7,14 @@ const LONGEST_CELL = 200
 /** Only so much of a long template can reach a cell, and there may be a thousand cells. */
 const LONGEST_TEMPLATE = 512
 
-/** "5 nodes in all: 3 in ru-central1-a and 2 in ru-central1-b". */
+/** "5 nodes in all (3 in ru-central1-a and 2 in ru-central1-b)". */
 export function describeSize(spec: NodeGroupSpec, size = startingSize(spec)): string {
   const zones = zonesOf(spec)
   const auto = spec.scale_policy.auto_scale
   if (auto) return `${count(size, 'node')} in ${zones[0]}, autoscaled from ${auto.min} to ${auto.max}`
   if (zones.length === 1 || size === 0) return `${count(size, 'node')} in ${listWords(zones)}`
   const shares = [...nodesPerZone(zones, size)].map(([zone, share]) => `${share} in ${zone}`)
-  return `${count(size, 'node')} in all: ${listWords(shares)}`
+  return `${count(size, 'node')} in all (${listWords(shares)})`
 }
 
 export function previewNodeGroup(spec: NodeGroupSpec): Preview {
