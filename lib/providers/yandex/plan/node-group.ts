@@ -77,7 +77,7 @@ async function planCreate(api: Api, { ref, after, predecessor }: Request<'create
     title: `Create node group ${ref.cloudName}`,
     input: { spec, predecessorId: predecessor?.cloudId },
   }
-  return { problems, steps: [step], consequences, nodesAfter: startingSize(spec) }
+  return { problems, steps: [step], consequences, nodesAfter: startingSize(spec), nodesAtMost: auto?.max }
 }
 
 async function planUpdate(api: Api, { name, observed, changes, ...request }: Request<'update'>): Promise<DriverPlan> {
@@ -112,6 +112,7 @@ async function planUpdate(api: Api, { name, observed, changes, ...request }: Req
     consequences: [...consequences, ...freedSlots(before, spec)],
     confirmations: dropsAll ? [destroyConfirmation(name, outage)] : [],
     nodesAfter: size,
+    nodesAtMost: auto?.max,
   }
 }
 
