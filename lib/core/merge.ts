@@ -41,7 +41,19 @@ function overlay(shape: BlockShape, base: JsonObject, patch: JsonObject): JsonOb
 
 /** The spec of a new resource. An empty collection that was written out beats a default. */
 export function withDefaults(shape: BlockShape, patch: Patch): Spec {
-  return prune(shape, fillBlock(shape, patch, prune(shape, patch)))
+  const given = prune(shape, fillToggles(shape, patch, prune(shape, patch)))
+  return prune(shape, fillBlock(shape, patch, given))
+}
+
+/** A block that is switched on and left empty has only its defaults to show for it, and `when` must see that it is on. */
+function fillToggles(shape: BlockShape, block: JsonObject, root: Spec): JsonObject {
+  const filled = { ...block }
+  for (const item of shape.fields) {
+    const given = block[item.key]
+    if (item.type === 'block' && isObject(given))
+      filled[item.key] = (item.toggle ? fillBlock : fillToggles)(item, given, root)
+  }
+  return filled
 }
 
 function fillBlock(shape: BlockShape, block: JsonObject, root: Spec): JsonObject {

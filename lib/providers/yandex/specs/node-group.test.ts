@@ -178,6 +178,11 @@ test.each([
   expect(told(check(...patches).problems)).toEqual([expect.stringContaining(expected)])
 })
 
+test('autoscaling that is only switched on takes its own defaults, and no fixed size', () => {
+  const { spec, problems } = checkNew(kind, 'web', { ...group(zones(A)), scale_policy: { auto_scale: {} } })
+  expect([spec.scale_policy, problems]).toEqual([{ auto_scale: { min: 1, max: 3 } }, []])
+})
+
 test('reads other spellings as the cloud will report them', () => {
   const { spec } = check(
     { node_taints: ['a=:NoExecute'] },
