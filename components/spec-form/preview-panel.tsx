@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Kind, NodePreview } from '@/lib/core/kind'
-import { isBlocking, NAME_PATH } from '@/lib/core/problem'
+import { NAME_PATH, type Problem } from '@/lib/core/problem'
 import { fieldAt } from '@/lib/core/shape'
 import { schemaProblems } from '@/lib/core/validate'
 import { listWords } from '@/lib/core/words'
@@ -15,10 +15,13 @@ export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
   const { reading, shape } = useFormState()
   const choices = useLoadedChoices()
   // A mask stands in for a stored secret, and need not pass that secret's rules.
-  const unmet = [
-    ...schemaProblems(kind.schema, reading.spec).filter(({ path }) => !fieldAt(shape, path).secret),
-    ...reading.problems.filter(({ severity, path }) => severity === 'error' && path !== NAME_PATH),
-  ].filter(isBlocking)
+  const broken = schemaProblems(kind.schema, reading.spec).filter(({ path }) => !fieldAt(shape, path).secret)
+  // What a kind's review finds, such as a missing variable, is easier to mend with the nodes in view.
+  const reviewed = broken.length > 0 ? [] : (kind.review?.({ name: reading.name, spec: reading.spec }) ?? [])
+  const isReviewed = (problem: Problem): boolean =>
+    reviewed.some(({ path, message }) => path === problem.path && message === problem.message)
+  const errors = reading.problems.filter(({ severity, path }) => severity === 'error' && path !== NAME_PATH)
+  const unmet = [...broken, ...errors.filter((problem) => !isReviewed(problem))]
   const labels = [...new Set(unmet.map(({ path }) => fieldAt(shape, path).label).filter(Boolean))]
   const preview = unmet.length === 0 && kind.preview({ name: reading.name || 'NAME', spec: reading.spec, choices })
 
