@@ -26,6 +26,7 @@ function runner(name, run, tally) {
 export const STAGES = {
   lint: { title: 'Lint and import directions', run: () => check(succeeds(['run', '-s', 'lint'])) },
   types: { title: 'Types', run: () => check(succeeds(['run', '-s', 'typecheck'])) },
+  docs: { title: 'Reference pages', run: () => check(succeeds(['run', '-s', 'docs', '--', '--check'])) },
   build: { title: 'Build', run: () => check(isBuilt() || succeeds(['run', '-s', 'build'])) },
   unit: {
     title: 'Unit and integration tests',
