@@ -1,18 +1,20 @@
 import { useMutation } from '@tanstack/react-query'
-import { Download, FileOutput } from 'lucide-react'
+import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ResourceDetail } from '@/lib/services/resources/views'
 import { download } from '../data/download'
 import { apiPath } from '../paths'
+import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
 import { Copyable } from '../ui/copy'
-import { Empty } from '../ui/empty'
 import { Notice } from '../ui/notice'
 import { Section } from '../ui/page'
 import { NamedValues, ValueRow, ValueRows } from '../ui/value'
 
+const CONDITION_TONES = { True: 'good', False: 'warn', Unknown: 'neutral' } as const
+
 export function ResourceOutputs({
-  resource: { id, outputs, parts, secretTargets },
+  resource: { id, conditions, outputs, parts, secretTargets },
 }: {
   resource: ResourceDetail
 }): ReactNode {
@@ -22,15 +24,18 @@ export function ResourceOutputs({
       download(apiPath(`resources/${id}/connection-secret`, { path }), `${name}.yaml`),
   })
 
-  if (!hasOutputs && parts.length + secretTargets.length === 0) {
-    return (
-      <Empty icon={FileOutput} title="No outputs">
-        What the cloud reports beyond the arguments shows here.
-      </Empty>
-    )
-  }
   return (
     <>
+      <Section title="Conditions">
+        <ValueRows>
+          {conditions.map(({ type, status, reason, message }) => (
+            <ValueRow key={type} name={type}>
+              <Badge tone={CONDITION_TONES[status]}>{status}</Badge> <span className="ml-1 font-mono">{reason}</span>
+              {message && <p className="mt-1 text-soft">{message}</p>}
+            </ValueRow>
+          ))}
+        </ValueRows>
+      </Section>
       {secretTargets.length > 0 && (
         <Section title="Connection Secrets">
           {error && <Notice tone="bad">{error.message}</Notice>}

@@ -8,6 +8,7 @@ import { findParts } from '@/lib/store/parts'
 import { scopeOf } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { notFound } from '../errors'
+import { conditionsOf } from './conditions'
 import { resourceFor, storedSpec } from './internal'
 import { resourceViewer, summaryColumns } from './view'
 import type { ResourceDetail } from './views'
@@ -22,10 +23,12 @@ export async function getResource(caller: Caller, id: string): Promise<ResourceD
   const view = (await resourceViewer(caller, scopeOf([account]), [summary]))(summary)
   const kind = kindOf(row.kind)
   const spec = storedSpec(row)
+  const drift = view.drifted ? row.drift : []
   return {
     ...view,
     spec: maskSecrets(shapeOf(kind.schema), spec),
-    drift: view.drifted ? row.drift : [],
+    drift,
+    conditions: conditionsOf({ ...view, drift }),
     driftSince: view.drifted ? (row.driftSince?.toISOString() ?? null) : null,
     protected: row.protected,
     outputs: row.outputs,

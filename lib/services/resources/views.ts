@@ -49,6 +49,15 @@ export const resourceDetail = resourceView.extend({
   driftSince: moment.nullable(),
   /** Against deletion and replacement. */
   protected: z.boolean(),
+  /** `Ready`: it is at rest and whole. `Synced`: it was read lately, and is as it was applied. */
+  conditions: z.array(
+    z.object({
+      type: z.enum(['Ready', 'Synced']),
+      status: z.enum(['True', 'False', 'Unknown']),
+      reason: z.string(),
+      message: z.string().nullable(),
+    }),
+  ),
   outputs: jsonObject,
   consoleUrl: z.string().nullable(),
   parts: z.array(z.object({ type: z.string(), cloudId: z.string(), label: z.string(), note: z.string().nullable() })),
