@@ -45,7 +45,10 @@ export type ResourceRef = {
 export interface ObservedResource extends ResourceRef {
   /** Unique in the account. */
   cloudId: string
-  /** Differs once the resource has been deleted and made again, where `cloudId` would not: a creation time, a uid. */
+  /**
+   * Differs once the resource has been deleted and made again, where `cloudId` would not: a creation time, a uid.
+   * Several marks may be given, apart by spaces. It is then the same resource while any of them remains.
+   */
   incarnation?: string
   /** The name that users address it by, where that is not `cloudName`. */
   name?: string

@@ -8,7 +8,7 @@ import { checkPool, demand } from './pool-rules'
 import { etagOf } from './pools'
 import type { Autoscaling, Labels, NodeNetwork, NodePool, Taint, UpgradeSettings } from './resources'
 import { rollNodes } from './roll'
-import { type Cloud, type ClusterRow, type PoolRow, savePool } from './state'
+import { type Cloud, type ClusterRow, digest, type PoolRow, savePool } from './state'
 
 export interface UpdateRequest {
   etag?: string
@@ -81,7 +81,9 @@ export function updatePool(cloud: Cloud, cluster: ClusterRow, pool: PoolRow, req
     const exhausted = exhaustedZones(savePool(cloud, pool)).filter((zone) => added.includes(zone))
     return beginOperation(cloud, { ...work, exhausted })
   }
-  const rolling = isDeepStrictEqual(templateOf(pool.api), templateOf(result)) ? {} : rollNodes(cloud, pool, result)
+  const resumes = pool.halfRolled && digest(result) === digest(pool.api)
+  const rolls = resumes || !isDeepStrictEqual(templateOf(pool.api), templateOf(result))
+  const rolling = rolls ? rollNodes(cloud, pool, result) : {}
   savePool(cloud, pool)
   return beginOperation(cloud, { ...work, ...rolling })
 }

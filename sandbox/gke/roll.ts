@@ -42,5 +42,6 @@ export function rollNodes(cloud: Cloud, pool: PoolRow, wanted: NodePool): Pick<O
     pool.api = { ...pool.api, updateInfo: { blueGreenInfo: { phase: 'CREATING_GREEN_POOL', ...urls } } }
     pool.groups.push(...green)
   }
+  pool.halfRolled = exhausted.length > 0
   return { rolled, exhausted }
 }

@@ -36,6 +36,8 @@ export interface PoolRow {
   clusterPath: string
   api: NodePool
   groups: Group[]
+  /** A roll broke off. The same request again takes it up. */
+  halfRolled?: boolean
   scriptedStates?: string[]
 }
 

@@ -21,8 +21,8 @@ async function test(google: Google): Promise<string> {
 }
 
 export const driver: Driver = {
-  // Half of GKE's 3,000 a minute, which the project's other tools share.
-  requestsPerSecond: 25,
+  // Under GKE's 3,000 a minute. Much of it goes to Compute, which counts apart.
+  requestsPerSecond: 40,
   connect(settings, context) {
     const google = connectGoogle(settings as AccountSettings, context)
     return {

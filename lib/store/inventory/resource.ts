@@ -29,7 +29,9 @@ export async function findByCloudId(db: Queryable, accountId: string, cloudId: s
 }
 
 export function isRecreated(known: { incarnation: string | null }, observed: ObservedResource): boolean {
-  return known.incarnation !== null && observed.incarnation !== undefined && known.incarnation !== observed.incarnation
+  if (known.incarnation === null || observed.incarnation === undefined) return false
+  const marks = known.incarnation.split(' ')
+  return !observed.incarnation.split(' ').some((mark) => marks.includes(mark))
 }
 
 export interface Observation {

@@ -60,7 +60,7 @@ export function translateError(thrown: unknown, write: boolean, token: string): 
   }
   const reason = error.reason ?? body?.errors?.[0]?.reason ?? GRPC_CODES[Number(error.code)] ?? String(status)
   // A proxy's own 404 says nothing about the resource.
-  const isForeign = status === 404 && !body && error.cause !== undefined
+  const isForeign = status === 404 && (error.response ? !body : message.includes('could not be decoded'))
   const code = status === 401 ? UNAUTHENTICATED : reason
   return new CloudError(isForeign ? 'unreachable' : typeOf(status, code, message, write), message, { code })
 }

@@ -1,11 +1,13 @@
 import type { ObservedNode, ObservedResource } from '@/lib/core/observation'
+import { lastSegment } from '../api/compute'
 import { poolPath } from '../api/container'
 import type { Cluster, Google, NodePool } from '../api/google'
 import { CLUSTER_KIND, type ClusterAddress, clusterPath, POOL_KIND } from '../specs/names'
 import { readClusterSpec } from '../wire/cluster'
 import { readPoolSpec } from '../wire/pool'
-import type { Group, Groups } from './groups'
-import { readyCondition, type Status, statusOf } from './status'
+import type { Groups } from './groups'
+import { countPerZone, zoneSizes } from './size'
+import { type Status, statusOf } from './status'
 
 export function addressOf(google: Google, cluster: Cluster): ClusterAddress {
   return { project: google.project, location: cluster.location ?? '', cluster: cluster.name ?? '' }
@@ -40,21 +42,8 @@ export function observeCluster(google: Google, cluster: Cluster): ObservedResour
       endpoint: cluster.endpoint || undefined,
       masterVersion: cluster.currentMasterVersion,
       enableAutopilot: cluster.autopilot?.enabled || undefined,
-      conditions: [readyCondition(status)],
     },
   }
-}
-
-/** A blue-green upgrade lists two sets of groups, of which one is the pool's size. */
-function sizingGroups(pool: NodePool, groups: Groups): Group[] {
-  const { phase, blueInstanceGroupUrls: blue, greenInstanceGroupUrls: green } = pool.updateInfo?.blueGreenInfo ?? {}
-  const spare = (phase === 'DELETING_BLUE_POOL' ? blue : green) ?? []
-  return (pool.instanceGroupUrls ?? []).flatMap((url) => (spare.includes(url) ? [] : (groups.byUrl.get(url) ?? [])))
-}
-
-/** A pool whose zones differ has no one count. An average would hide that, and make a real resize look like none. */
-function countPerZone(sizes: number[]): number | undefined {
-  return sizes.every((size) => size === sizes[0]) ? sizes[0] : undefined
 }
 
 /** GKE calls a pool running while a group fails to grow, and broken while most of it works. */
@@ -68,6 +57,12 @@ function poolStatus(pool: NodePool, nodes: ObservedNode[]): Status {
   return status.phase === 'failed' && isInUse ? { ...status, phase: 'degraded' } : status
 }
 
+/** A pool has neither an id nor a creation time, but its groups have random names. Blue-green upgrades renew them all. */
+function incarnationOf({ instanceGroupUrls, upgradeSettings }: NodePool): string | undefined {
+  if (upgradeSettings?.strategy === 'BLUE_GREEN') return undefined
+  return instanceGroupUrls?.map(lastSegment).sort().join(' ') || undefined
+}
+
 export function observePool(google: Google, cluster: Cluster, pool: NodePool, groups: Groups): ObservedResource {
   const address = addressOf(google, cluster)
   const [scope, name] = [clusterPath(address), pool.name ?? '']
@@ -75,16 +70,13 @@ export function observePool(google: Google, cluster: Cluster, pool: NodePool, gr
   const own = urls.flatMap((url) => groups.byUrl.get(url) ?? [])
   const nodes = own.some((group) => group.nodes === null) ? null : own.flatMap((group) => group.nodes ?? [])
   const status = poolStatus(pool, nodes ?? [])
-  // The groups of a new pool appear one by one.
-  const sizes =
-    status.phase === 'creating'
-      ? (pool.locations ?? []).map(() => pool.initialNodeCount ?? 0)
-      : sizingGroups(pool, groups).map((group) => group.targetSize)
+  const sizes = zoneSizes(pool, groups)
   return {
     kind: POOL_KIND,
     scope,
     cloudName: name,
     cloudId: poolPath(scope, name),
+    incarnation: incarnationOf(pool),
     clusterId: scope,
     location: address.location,
     ...status,
@@ -97,7 +89,6 @@ export function observePool(google: Google, cluster: Cluster, pool: NodePool, gr
       id: [address.project, address.location, address.cluster, name].join('/'),
       instanceGroupUrls: urls,
       managedInstanceGroupUrls: own.map((group) => group.instanceGroup),
-      conditions: [readyCondition(status)],
     },
   }
 }

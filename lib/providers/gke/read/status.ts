@@ -1,4 +1,3 @@
-import type { JsonObject } from '@/lib/core/json'
 import type { Phase } from '@/lib/core/observation'
 import type { Cluster, NodePool } from '../api/google'
 
@@ -25,12 +24,4 @@ export function statusOf({ status, conditions, statusMessage }: Cluster | NodePo
   const messages = [...new Set(conditions?.map((condition) => condition.message))].filter(Boolean)
   const reason = messages.join(' ') || statusMessage || `GKE reports ${state}, and gives no reason.`
   return { state, phase, reason: phase === 'degraded' || phase === 'failed' ? reason : null }
-}
-
-const READY_REASONS: Partial<Record<Phase, string>> = { ready: 'Available', creating: 'Creating', deleting: 'Deleting' }
-
-/** Crossplane's Ready condition. A resource that is being changed stays in use, and so stays available. */
-export function readyCondition({ state, phase, reason }: Status): JsonObject {
-  const word = state === 'RECONCILING' ? 'Available' : (READY_REASONS[phase] ?? 'Unavailable')
-  return { type: 'Ready', status: word === 'Available' ? 'True' : 'False', reason: word, message: reason ?? undefined }
 }

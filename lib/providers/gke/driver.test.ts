@@ -1,0 +1,207 @@
+import { generateKeyPairSync } from 'node:crypto'
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { shapeOf } from '@/lib/core/shape'
+import { listen, stopListening } from '@/sandbox/kit/http'
+import { startSandbox } from '@/sandbox/sandbox'
+import { driver } from './driver'
+import { provider } from './specs'
+
+const scope = 'projects/demo-project/locations/us-central1/clusters/demo'
+const ref = { kind: 'gke-node-pool', scope, cloudName: 'default-pool', cloudId: null }
+const contextOf = (input) => ({ ref, input, token: crypto.randomUUID(), startedAt: Date.now() })
+
+async function open(options = {}) {
+  const sandbox = await startSandbox({ providers: ['gke'], ...options })
+  onTestFinished(sandbox.close)
+  const { account, controls } = sandbox.emulators.gke
+  const connect = (settings) => driver.connect({ ...account.settings, ...settings }, { beforeCall: async () => {} })
+  const cloud = connect()
+  async function listing() {
+    const earlier = sandbox.calls.list().length
+    const found = await cloud.list()
+    return {
+      ...found,
+      calls: sandbox.calls
+        .list()
+        .slice(earlier)
+        .map(({ action }) => action)
+        .sort(),
+    }
+  }
+  return { sandbox, account, controls, connect, cloud, listing }
+}
+
+/** A proxy in front of the emulator, which rewrites its replies. */
+async function rewriting(endpoint, rewrite) {
+  const { server, port } = await listen(async ({ method, url, headers: { authorization = '' }, body }) => {
+    const request = { method, headers: { authorization }, body: method === 'GET' ? undefined : body }
+    const reply = await fetch(`${endpoint}${url.pathname}${url.search}`, request)
+    return { status: reply.status, json: rewrite(url.pathname, await reply.json()) }
+  }, 0)
+  onTestFinished(() => stopListening(server))
+  return `http://127.0.0.1:${port}`
+}
+
+afterEach(() => vi.useRealTimers())
+
+describe('a refresh', () => {
+  const THREE = ['ListClusters', 'instanceGroupManagers.aggregatedList', 'instances.aggregatedList']
+
+  it('costs three calls, and one more for each group that is short', async () => {
+    const { listing, controls } = await open()
+    expect((await listing()).calls).toEqual(THREE)
+
+    controls.setStockOut({ zones: ['us-central1-b'] })
+    controls.resize({ pool: 'default-pool', size: 2 })
+    const { calls, resources } = await listing()
+    expect(calls).toEqual([...THREE, 'instanceGroupManagers.listManagedInstances'].sort())
+    const pool = resources.find(({ cloudName }) => cloudName === 'default-pool')
+    expect(pool).toMatchObject({ phase: 'degraded', wantedNodes: 6 })
+    expect(pool.nodes.filter(({ health }) => health !== 'healthy')).toMatchObject([
+      { zone: 'us-central1-b', privateIps: [], reason: expect.stringContaining('ZONE_RESOURCE_POOL_EXHAUSTED') },
+    ])
+    expect(new Set(pool.nodes.map(({ healthSource }) => healthSource))).toEqual(new Set(['machine']))
+  })
+
+  it('adds only paging for 2,501 more nodes in nine more pools', async () => {
+    const { calls, resources, gaps } = await (await open({ nodes: 2501 })).listing()
+    const nodes = resources.filter(({ cloudName }) => cloudName.startsWith('workers-')).flatMap((pool) => pool.nodes)
+    expect(calls).toEqual([...THREE, ...Array(5).fill('instances.aggregatedList')])
+    expect(gaps).toEqual([])
+    expect(new Set(nodes.flatMap((node) => [node.cloudId, ...node.privateIps, ...node.publicIps])).size).toBe(3 * 2501)
+  })
+
+  it('gives what a read of each resource gives', async () => {
+    const { cloud } = await open()
+    for (const resource of (await cloud.list()).resources) expect(await cloud.read(resource)).toEqual(resource)
+  })
+
+  it('reports a zone that did not answer as a gap, and none of its pools as smaller', async () => {
+    const { account, connect } = await open()
+    const endpoint = await rewriting(account.settings.endpoint, (path, json) => {
+      if (path.endsWith('/clusters')) return { ...json, missingZones: ['asia-southeast1-a'] }
+      if (!path.endsWith('/instanceGroupManagers')) return json
+      return { items: { ...json.items, 'zones/us-central1-b': undefined }, unreachables: ['zones/us-central1-b'] }
+    })
+    const { gaps, resources } = await connect({ endpoint }).list()
+    expect(gaps).toEqual([
+      'GKE did not answer for asia-southeast1-a.',
+      'Compute Engine did not answer for us-central1-b.',
+    ])
+    expect(resources.map(({ cloudName }) => cloudName)).toContain('storefront')
+    expect(resources.map(({ cloudName }) => cloudName)).not.toContain('default-pool')
+    await expect(connect({ endpoint }).read(ref)).rejects.toMatchObject({ type: 'unreachable' })
+  })
+
+  it('shows a state that it has never seen as it came, and as unfinished', async () => {
+    const { controls, cloud } = await open()
+    controls.scriptStates({ pool: 'default-pool', states: [42] })
+    expect(await cloud.read(ref)).toMatchObject({ state: '42', phase: 'changing' })
+  })
+})
+
+describe('an upgrade', () => {
+  it('reports its progress node by node, and the size of the pool holds throughout', async () => {
+    vi.useFakeTimers({ toFake: ['Date'] })
+    const { cloud } = await open({ operationMs: 30_000 })
+    const step = cloud.steps['change-pool']
+    const context = contextOf({ call: 'version', values: { version: '1.34.3-gke.1300' } })
+    let result = await step.start(context)
+    const seen = []
+    vi.setSystemTime(Date.now() + 1000)
+    while (result.state === 'running') {
+      result = await step.poll(context, result.handle)
+      const { nodes, spec, wantedNodes } = await cloud.read(ref)
+      seen.push([
+        result.progress?.done,
+        nodes.filter(({ health }) => health === 'pending').length,
+        spec.nodeCount,
+        wantedNodes,
+      ])
+      vi.setSystemTime(Date.now() + 10_000)
+    }
+    expect(seen).toEqual([
+      [0, 1, 1, 3],
+      [1, 1, 1, 3],
+      [2, 1, 1, 3],
+      [undefined, 0, 1, 3],
+    ])
+  })
+})
+
+describe('a failure', () => {
+  it.each([
+    ['throttled', 'busy'],
+    ['busy', 'busy'],
+    ['denied', 'denied'],
+    ['invalid', 'invalid'],
+    ['unavailable', 'outcome-unknown'],
+    ['lost-request', 'outcome-unknown'],
+  ])('%s is %s in both APIs, is sent once, and holds no token', async (fault, type) => {
+    const { sandbox, cloud } = await open()
+    const [{ name, zone, facts }] = (await cloud.read(ref)).nodes
+    const inputs = {
+      'resize-pool': { nodeCount: 2 },
+      'remove-nodes': { group: { zone, name: facts.instanceGroupManager }, names: [name] },
+    }
+    sandbox.calls.fail({ write: true, fault, times: 10 })
+    for (const [step, input] of Object.entries(inputs)) {
+      await expect(cloud.steps[step].start(contextOf(input))).rejects.toMatchObject({
+        type,
+        message: expect.not.stringContaining('ya29'),
+      })
+    }
+    expect(sandbox.calls.list().filter(({ write }) => write)).toHaveLength(2)
+  })
+
+  it('to sign with the right key, or to reach the project, is told by the connection test', async () => {
+    const { account, connect } = await open()
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 })
+    const withKey = (private_key) => ({
+      credentials: JSON.stringify({ ...JSON.parse(account.settings.credentials), private_key }),
+    })
+    expect(await connect().test()).toContain('demo-project, which has 3 clusters')
+    for (const [settings, message] of [
+      [withKey(privateKey.export({ type: 'pkcs8', format: 'pem' })), 'Invalid JWT Signature'],
+      [withKey('-----BEGIN PRIVATE KEY-----'), 'damaged'],
+      [{ project: 'other-project' }, 'other-project'],
+    ]) {
+      await expect(connect(settings).test()).rejects.toMatchObject({
+        type: 'denied',
+        message: expect.stringContaining(message),
+      })
+    }
+  })
+
+  it("of a proxy's own is never taken for a missing pool", async () => {
+    const { account, connect } = await open()
+    const { server, port } = await listen(async ({ url, body }) => {
+      if (url.pathname !== '/token') return { status: 404, json: undefined }
+      return {
+        status: 200,
+        json: await (await fetch(`${account.settings.endpoint}/token`, { method: 'POST', body })).json(),
+      }
+    }, 0)
+    onTestFinished(() => stopListening(server))
+    await expect(connect({ endpoint: `http://127.0.0.1:${port}` }).read(ref)).rejects.toMatchObject({
+      type: 'unreachable',
+    })
+  })
+})
+
+it('has choices for every field that asks for them', async () => {
+  const { cloud } = await open()
+  const sourcesOf = (shape) =>
+    [shape.choices ?? [], ...(shape.fields ?? [shape.item ?? []].flat()).map(sourcesOf)].flat()
+  const form = { cluster: 'demo', location: 'us-central1' }
+  for (const { catalog, given = [] } of provider.kinds.flatMap(({ schema }) => sourcesOf(shapeOf(schema)))) {
+    const values = Object.fromEntries(given.map((path) => [path, form[path]]))
+    expect(await cloud.catalog(catalog, values), catalog).not.toEqual([])
+  }
+  expect(await cloud.catalog('machineTypes', { cluster: 'demo' })).toEqual(
+    expect.arrayContaining([
+      { value: 'e2-medium', detail: '2 shared vCPUs, 4 GiB' },
+      expect.objectContaining({ value: 't2a-standard-1', unavailable: 'Not sold in us-central1-c.' }),
+    ]),
+  )
+})
