@@ -24,12 +24,10 @@ function addresses(world: World, machine: Machine): { lan: string; wan: string }
   const { run } = world.orderOf(machine)
   const subnet = SUBNETS.find((item) => item.SubnetId === run.VirtualPrivateCloud?.SubnetId)
   const [first, second, third] = (subnet?.CidrBlock ?? '').split('.')
-  const [block, host] = [Math.floor(machine.serial / 250) % 64, 2 + (machine.serial % 250)]
+  const lan = `${first}.${second}.${Number(third) + (Math.floor(machine.host / 250) % 64)}.${2 + (machine.host % 250)}`
   // Public addresses come from a range kept for documentation.
-  return {
-    lan: `${first}.${second}.${Number(third) + block}.${host}`,
-    wan: hasPublicIp(run) ? `203.0.113.${host}` : '',
-  }
+  const wan = `203.0.113.${2 + (machine.serial % 250)}`
+  return { lan, wan: hasPublicIp(run) ? wan : '' }
 }
 
 function nodeBasics(world: World, machine: Machine): object {

@@ -82,13 +82,23 @@ export function withoutPassword<Request extends Launch | RunInstances>(request: 
 export function buy(world: World, order: Order, clusterId: string, pool?: Pool): Machine[] {
   const amount = order.run.InstanceCount ?? 1
   const first = world.takeSerials(amount)
+  const firstHost = world.takeSerials(amount, order.run.VirtualPrivateCloud?.SubnetId)
   const orderId = String(first)
   world.orders.set(orderId, { ...order, run: withoutPassword(order.run) })
   return Array.from({ length: amount }, (_, index) => {
     const serial = first + index
     const id = pool?.native ? `${pool.id}-${world.newId('', serial).slice(-5)}` : world.newId('ins', serial)
     const times = { createdAt: world.now, readyAt: world.later() }
-    const machine = { id, serial, orderId, clusterId, poolId: pool?.id, native: pool?.native, ...times }
+    const machine = {
+      id,
+      serial,
+      host: firstHost + index,
+      orderId,
+      clusterId,
+      poolId: pool?.id,
+      native: pool?.native,
+      ...times,
+    }
     world.save(machine)
     return machine
   })

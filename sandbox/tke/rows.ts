@@ -70,6 +70,8 @@ export interface Order {
 export interface Machine {
   id: string
   serial: number
+  /** Its number within its subnet. */
+  host: number
   orderId: string
   /** Unset once it has left its cluster. */
   clusterId?: string

@@ -35,10 +35,10 @@ export class World {
     this.conditions = store.table('tke-conditions')
   }
 
-  /** The first of `amount` numbers that nothing else will get. */
-  takeSerials(amount = 1): number {
+  /** The first of `amount` numbers that nothing else in this series will get. */
+  takeSerials(amount = 1, series = 'ids'): number {
     const serials = this.store.table<number>('tke-serials')
-    return serials.set('last', (serials.get('last') ?? 0) + amount) - amount + 1
+    return serials.set(series, (serials.get(series) ?? 0) + amount) - amount + 1
   }
 
   /** Looks random, and never repeats: multiplying by a number prime to 36 permutes the range. */

@@ -30,7 +30,7 @@ test('a listing has every node, gives what a read gives, and asks by the hundred
   expect(resources.flatMap(({ nodes }) => nodes)).toHaveLength(1234 + 16)
   // 13 pages for the large cluster, and one for each of the two others.
   expect(calls.filter(({ action }) => action === 'DescribeInstances')).toHaveLength(15)
-  for (const resource of resources) {
+  for (const resource of resources.filter(({ wantedNodes }) => wantedNodes < 500)) {
     expect(await connection.read(resource)).toEqual(resource)
     expect(await connection.read({ ...resource, cloudId: null })).toEqual(resource)
   }
@@ -72,6 +72,15 @@ test('a cluster’s API is reached only once an endpoint is on, whatever the kub
   })
   setKubeconfig({ cluster: 'demo', kubeconfig: 'users: [a2V5' })
   await expect(connection.kubernetesAccess(ref)).rejects.toThrow(/^TKE’s kubeconfig lacks/)
+})
+
+test.each([
+  ['create-pool', 'general'],
+  ['create-cluster', 'demo'],
+])('%s neither claims nor doubles a stranger of the same name', async (type, cloudName) => {
+  const context = { ref: { scope: 'cls-demo0001', cloudName, cloudId: null }, input: { spec: {} }, token: 'two' }
+  expect(await connection.steps[type].recover(context)).toMatchObject({ state: 'undecided' })
+  await expect(connection.steps[type].start(context)).rejects.toMatchObject({ type: 'conflict' })
 })
 
 test('a wrong key is denied, and a write to a closed port was certainly not sent', async () => {

@@ -22,7 +22,6 @@ async function readCluster(api: Api, { cloudId, cloudName }: ResourceRef): Promi
   ])
   const own = await withMachines(
     api,
-    id,
     nodes.filter((node) => isClustersOwn(node, pools)),
   )
   return observeCluster(api.settings, cluster, own.map(nodeObserver(api, cluster)))
@@ -51,7 +50,6 @@ async function readInstance(api: Api, cluster: Cluster, ref: ResourceRef): Promi
   const nodes = await fetchNodes(api, ref.scope, { ids: ids.length <= PAGE_SIZE ? ids : undefined })
   const [member] = await withMachines(
     api,
-    ref.scope,
     nodes.filter((node) => isInstance(node) && ids.includes(node.InstanceId)),
   )
   return member && observeInstance(ref.scope, member, nodeObserver(api, cluster)(member))

@@ -1,6 +1,6 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import type { Api } from './client'
-import { allPages, byIds, PAGE_SIZE } from './paging'
+import { allPages, byIds, PAGE_SIZE, type Page, type PageRange } from './paging'
 import type { Cbs, Cvm, Native, Tke } from './types'
 
 export type Node = Tke.Instance & { InstanceId: string }
@@ -24,21 +24,22 @@ export interface NodeFilter {
   withMasters?: boolean
 }
 
-export async function fetchNodes(api: Api, ClusterId: string, filter: NodeFilter = {}): Promise<Node[]> {
-  const request = {
+async function nodePage(api: Api, ClusterId: string, filter: NodeFilter, range: PageRange): Promise<Page<Node>> {
+  const reply = await api.tke('DescribeClusterInstances', {
     ClusterId,
     InstanceIds: filter.ids,
     InstanceRole: filter.withMasters ? 'ALL' : undefined,
     Filters: filter.poolId ? [{ Name: 'nodepool-id', Values: [filter.poolId] }] : undefined,
-  }
-  const nodes = await allPages<Tke.Instance>(
+    ...range,
+  })
+  return { total: reply.TotalCount, rows: reply.InstanceSet as Node[] | undefined }
+}
+
+export function fetchNodes(api: Api, clusterId: string, filter: NodeFilter = {}): Promise<Node[]> {
+  return allPages<Node>(
     (node) => node.InstanceId,
-    async (page) => {
-      const reply = await api.tke('DescribeClusterInstances', { ...request, ...page })
-      return { total: reply.TotalCount, rows: reply.InstanceSet }
-    },
+    (range) => nodePage(api, clusterId, filter, range),
   )
-  return nodes as Node[]
 }
 
 export function fetchMachines(api: Api, ids: readonly string[]): Promise<Map<string | undefined, Cvm.Instance>> {
@@ -79,20 +80,25 @@ function fetchNativeNodes(api: Api, ClusterId: string): Promise<Native.Instance[
   )
 }
 
-export async function withMachines(api: Api, clusterId: string, nodes: Node[]): Promise<Member[]> {
-  const ids = nodes.map((node) => node.InstanceId)
-  const [machines, natives] = await Promise.all([
-    fetchMachines(api, ids),
-    ids.some((id) => id.startsWith('np-')) ? fetchNativeNodes(api, clusterId) : [],
-  ])
-  const nativeById = new Map(natives.map(({ InstanceId, Native }) => [Native?.MachineName ?? InstanceId, Native]))
-  return nodes.map((node) => ({
-    node,
-    machine: machines.get(node.InstanceId),
-    native: nativeById.get(node.InstanceId),
-  }))
+export async function withMachines(api: Api, nodes: Node[]): Promise<Member[]> {
+  const machines = await fetchMachines(
+    api,
+    nodes.map((node) => node.InstanceId),
+  )
+  return nodes.map((node) => ({ node, machine: machines.get(node.InstanceId) }))
 }
 
-export async function fetchMembers(api: Api, clusterId: string, filter?: NodeFilter): Promise<Member[]> {
-  return withMachines(api, clusterId, await fetchNodes(api, clusterId, filter))
+/** Each page goes on to CVM as it arrives, since the two services have rate limits of their own. */
+export async function fetchMembers(api: Api, clusterId: string, filter: NodeFilter = {}): Promise<Member[]> {
+  const members = await allPages<Member>(
+    ({ node }) => node.InstanceId,
+    async (range) => {
+      const { total, rows } = await nodePage(api, clusterId, filter, range)
+      return { total, rows: await withMachines(api, rows ?? []) }
+    },
+  )
+  if (!members.some(({ node }) => node.InstanceId.startsWith('np-'))) return members
+  const natives = await fetchNativeNodes(api, clusterId)
+  const nativeById = new Map(natives.map(({ InstanceId, Native }) => [Native?.MachineName ?? InstanceId, Native]))
+  return members.map((member) => ({ ...member, native: nativeById.get(member.node.InstanceId) }))
 }

@@ -1,5 +1,5 @@
 import type { Api } from './client'
-import { allPages } from './paging'
+import { allPages, type PageRange } from './paging'
 import type { Cbs, Cvm, Tke, Vpc } from './types'
 
 /** What the region sells, and what the account has for a machine to use. */
@@ -31,7 +31,7 @@ export async function fetchDiskOffers(api: Api, zones: string[], chargeType?: st
 }
 
 /** The VPC service takes its offsets as strings. */
-const asText = (page: { Offset: number; Limit: number }): { Offset: string; Limit: string } => ({
+const asText = (page: PageRange): { Offset: string; Limit: string } => ({
   Offset: String(page.Offset),
   Limit: String(page.Limit),
 })

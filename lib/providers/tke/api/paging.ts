@@ -5,12 +5,13 @@ export const PAGE_SIZE = 100
 export const CALLS_AT_ONCE = 4
 const ATTEMPTS = 3
 
-type Page<Row> = { total: number | undefined; rows: Row[] | undefined }
+export type PageRange = { Offset: number; Limit: number }
+export type Page<Row> = { total: number | undefined; rows: Row[] | undefined }
 
 /** Pages go by offset, so a row that leaves meanwhile makes a later one slip past. The whole read is then repeated. */
 export async function allPages<Row>(
   idOf: (row: Row) => string | undefined,
-  read: (page: { Offset: number; Limit: number }) => Promise<Page<Row>>,
+  read: (range: PageRange) => Promise<Page<Row>>,
 ): Promise<Row[]> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
     const first = await read({ Offset: 0, Limit: PAGE_SIZE })

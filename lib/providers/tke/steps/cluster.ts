@@ -1,20 +1,23 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import { defineStep, type Step } from '@/lib/core/step'
 import type { Api } from '../api/client'
-import { fetchCluster, fetchClusters, requireCluster } from '../api/clusters'
+import { type Cluster, fetchCluster, fetchClusters, requireCluster } from '../api/clusters'
 import { clusterSpec, clusterStatus, tagsOf } from '../observe/cluster'
 import { isMadeBy } from '../observe/common'
 import { CLUSTER_PARAMETERS, clusterParameters, clusterRequest } from '../requests/cluster'
 import { parametersFor, pick } from '../requests/common'
 import { type ClusterSpec, clusterKind } from '../specs/cluster'
+import { accepted, idFrom, refuseNamesake, untraced, waiting } from './outcomes'
 import { settingStep } from './setting'
-import { accepted, idFrom, waiting } from './waiting'
+
+const idNamed = (clusters: Cluster[], name: string): string | undefined =>
+  clusters.find((cluster) => cluster.ClusterName === name)?.ClusterId
 
 export function createCluster(api: Api): Step {
   return defineStep<{ spec: ClusterSpec }, string>({
-    // The call takes no token, and TKE lets two clusters share a name.
     resendable: false,
     async start({ input, ref, token }) {
+      refuseNamesake(ref.cloudName, idNamed(await fetchClusters(api), ref.cloudName))
       const reply = await api.tke('CreateCluster', clusterRequest(input.spec, ref.cloudName, token))
       const cloudId = idFrom(reply.ClusterId)
       return { ...accepted(reply, cloudId), cloudId }
@@ -32,10 +35,7 @@ export function createCluster(api: Api): Step {
         (cluster) => cluster.ClusterId === ref.cloudId || isMadeBy(tagsOf(cluster), token),
       )?.ClusterId
       if (cloudId) return { ...accepted(null, cloudId), cloudId }
-      const namesake = clusters.find((cluster) => cluster.ClusterName === ref.cloudName)
-      if (!namesake) return { state: 'absent' }
-      const message = `A cluster named ${ref.cloudName} exists (${namesake.ClusterId}), without this request’s tag. Adopt or delete it.`
-      throw new CloudError('conflict', message)
+      return untraced(ref.cloudName, idNamed(clusters, ref.cloudName))
     },
   })
 }

@@ -7,8 +7,8 @@ import { instanceRequest, securityGroups } from '../requests/instance'
 import { instanceKind } from '../specs/instance'
 import type { InstanceSpec } from '../specs/instance-fields'
 import { REQUEST_TAG } from '../specs/values'
+import { accepted, idFrom, waiting } from './outcomes'
 import { settingStep } from './setting'
-import { accepted, idFrom, waiting } from './waiting'
 
 export type CreateInput<S> = { spec: S; predecessorId: string | null }
 

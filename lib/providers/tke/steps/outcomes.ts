@@ -1,5 +1,5 @@
 import { CloudError } from '@/lib/core/cloud-error'
-import type { StepContext } from '@/lib/core/step'
+import type { Recovery, StepContext } from '@/lib/core/step'
 
 const DEADLINE_MINUTES = 30
 
@@ -28,4 +28,18 @@ export function accepted<Handle>(
 export function idFrom(id: string | undefined): string {
   if (!id) throw new CloudError('outcome-unknown', 'Tencent answered without an id.')
   return id
+}
+
+/** TKE lets two pools, or two clusters, share a name, and their create calls take no token. So we look first. */
+export function refuseNamesake(name: string, id: string | undefined): void {
+  if (id) throw new CloudError('conflict', `${name} already exists, as ${id}. Adopt it, or delete it and retry.`)
+}
+
+/** What a lost create comes to when nothing carries its tag. A tag may show later than its resource. */
+export function untraced(name: string, namesakeId: string | undefined): Recovery<never> {
+  if (!namesakeId) return { state: 'absent' }
+  return {
+    state: 'undecided',
+    reason: `${name} exists, as ${namesakeId}, but without this request’s tag. Adopt it if it is yours.`,
+  }
 }

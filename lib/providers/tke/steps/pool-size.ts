@@ -16,11 +16,12 @@ import {
 import type { As } from '../api/types'
 import { isMadeBy } from '../observe/common'
 import { launchFailure } from '../observe/pool'
+import { poolSpec } from '../observe/pool-spec'
 import { poolRequest } from '../requests/pool'
 import type { PoolSpec } from '../specs/pool-fields'
 import type { CreateInput } from './instance'
 import { aftermath, type Departure, type LeftAt } from './leftovers'
-import { accepted, idFrom, waiting } from './waiting'
+import { accepted, idFrom, refuseNamesake, untraced, waiting } from './outcomes'
 
 /** What was already wrong when the step began, and so is not its failure. */
 type Baseline = { activityId: string | null; sick: string[] }
@@ -63,11 +64,12 @@ async function settle<Handle extends Baseline>(
 }
 
 export function createPool(api: Api): Step {
+  const idNamed = (pools: Pool[], name: string): string | undefined => pools.find((pool) => pool.name === name)?.id
   const fresh = (id: string): Baseline & { id: string } => ({ id, activityId: null, sick: [] })
   return defineStep<CreateInput<PoolSpec>, Baseline & { id: string }>({
-    // The call takes no token, and TKE lets two pools share a name.
     resendable: false,
     async start({ input, ref, token }) {
+      refuseNamesake(ref.cloudName, idNamed(await fetchNormalPools(api, ref.scope), ref.cloudName))
       const old = input.predecessorId ? await requireWholePool(api, ref.scope, input.predecessorId) : undefined
       const reply = await api.tke(
         'CreateClusterNodePool',
@@ -86,18 +88,15 @@ export function createPool(api: Api): Step {
       const pools = await fetchNormalPools(api, ref.scope)
       const ours = pools.find((pool) => pool.id === ref.cloudId || isMadeBy(pool.normal.Tags, token))
       if (ours) return { ...accepted(null, fresh(ours.id)), cloudId: ours.id }
-      const namesake = pools.find((pool) => pool.name === ref.cloudName)
-      if (!namesake) return { state: 'absent' }
-      throw new CloudError(
-        'conflict',
-        `A pool named ${ref.cloudName} exists (${namesake.id}), without this request’s tag. Adopt or delete it.`,
-      )
+      return untraced(ref.cloudName, idNamed(pools, ref.cloudName))
     },
   })
 }
 
 /** The departure lists only the machines that would leave something behind, were they the ones to go. */
 export type ResizeInput = Departure & { size: number }
+
+const STALE_READ_MS = 60_000
 
 type Resizing = Baseline & { hasTaken: boolean; leftAt: LeftAt }
 
@@ -125,8 +124,9 @@ export function resizePool(api: Api): Step {
     async poll(context, earlier) {
       const { ref, input } = context
       const pool = await requirePool(api, ref.scope, ref.cloudId)
-      // Once the new size has shown, the autoscaler is free to move it again.
-      const handle = { ...earlier, hasTaken: earlier.hasTaken || pool.desired === input.size }
+      // The autoscaler is free to move the new size again, and may do so before we have seen it.
+      const mayHaveMoved = poolSpec(pool).enable_auto_scale === true && Date.now() - context.startedAt > STALE_READ_MS
+      const handle = { ...earlier, hasTaken: earlier.hasTaken || pool.desired === input.size || mayHaveMoved }
       if (!handle.hasTaken) return waiting(context, handle, `TKE still shows the size as ${pool.desired}.`)
       const settled = await settle(api, context, pool, handle)
       if (!Array.isArray(settled)) return settled
