@@ -26,6 +26,7 @@ export const TERRAFORM_PLUGINS = `${TOOLS_PREFIX}/plugins`
 const canRunTerraform = () =>
   existsSync(`${TERRAFORM_PLUGINS}/registry.terraform.io/hashicorp/google`) &&
   findProgram('terraform') &&
+  findProgram('ip') &&
   spawnSync('unshare', ['-rn', 'true']).status === 0
 
 export const findChromium = () => process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
@@ -46,6 +47,7 @@ export const NEEDS = {
   terraform: {
     suites: 'checks against real Terraform',
     isMet: canRunTerraform,
+    debian: ['iproute2'],
     conda: ['terraform=1.15.5', 'terraform-provider-google=7.33.0'],
     hint: 'with -p .cache/tools, on a Linux that allows "unshare -rn"',
   },
