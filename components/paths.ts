@@ -27,6 +27,9 @@ export const paths = {
   operations: (query?: { account?: string; state?: string; tab?: 'leftovers' }): string =>
     withQuery('/operations', query),
   operation: (id: string): string => `/operations/${id}`,
+  team: (): string => '/team',
+  profile: (): string => '/profile',
+  audit: (query?: { target?: string }): string => withQuery('/audit', query),
   accounts: (): string => '/accounts',
   connectAccount: (provider?: string): string => withQuery('/accounts/new', { provider }),
   account: (id: string): string => `/accounts/${id}`,

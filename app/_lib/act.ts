@@ -1,8 +1,10 @@
+import { headers } from 'next/headers'
 import type { Outcome } from '@/components/data/outcome'
 import { auditedRefusal } from '@/lib/services/audit/refusal'
 import type { Caller } from '@/lib/services/caller'
 import { refusalOf, ServiceError } from '@/lib/services/errors'
 import { currentCaller } from './caller'
+import { requireOurOrigin } from './origin'
 
 /** The body of a server action that needs no sign-in. */
 export async function outcomeOf<Value>(work: () => Promise<Value>): Promise<Outcome<Value>> {
@@ -22,6 +24,7 @@ export async function act<Value>(
   try {
     caller = await currentCaller()
     if (!caller) throw new ServiceError('unauthenticated', 'You have been signed out. Sign in again.')
+    requireOurOrigin(await headers())
     return { ok: true, value: await service(caller) }
   } catch (error) {
     return { ok: false, refusal: await auditedRefusal(caller, attempted, error) }

@@ -5,12 +5,15 @@ import { refusalOf } from '@/lib/services/errors'
 import { SESSION_LIFETIME_MS } from '@/lib/services/sessions/open'
 import { signIn } from '@/lib/services/sessions/sign-in'
 import { signOut } from '@/lib/services/sessions/sign-out'
+import { ssoSettings } from '@/lib/services/sso/settings'
 import { clientOf } from './client'
 import { sessionCookie } from './session'
+import { NO_SESSION, ssoProvider } from './sso-provider'
 
 /** The cookie holds the id of a row in our own table and nothing else, so a session can be ended at once. */
 export function authOptions(headers: Headers): NextAuthOptions {
   const { name, secure } = sessionCookie()
+  const sso = ssoSettings()
   return {
     session: { strategy: 'jwt', maxAge: SESSION_LIFETIME_MS / 1000 },
     cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: 'lax', path: '/', secure } } },
@@ -29,8 +32,12 @@ export function authOptions(headers: Headers): NextAuthOptions {
           }
         },
       }),
+      ...(sso ? [ssoProvider(sso, clientOf(headers))] : []),
     ],
-    callbacks: { jwt: ({ token, user }) => (user ? { sessionId: user.id } : token) },
+    callbacks: {
+      signIn: ({ user }) => user.id !== NO_SESSION,
+      jwt: ({ token, user }) => (user ? { sessionId: user.id } : token),
+    },
     events: { signOut: ({ token }) => (token.sessionId ? signOut(token.sessionId) : undefined) },
   }
 }

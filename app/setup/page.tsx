@@ -30,7 +30,12 @@ export default async function Setup({ searchParams }: RouteProps): Promise<React
       description="An admin connects accounts and gives others their roles. This link works once."
     >
       <QueryProvider>
-        <SetupForm token={token} shortestPassword={SHORTEST_PASSWORD} createAdmin={createFirstAdminAction} />
+        <SetupForm
+          token={token}
+          shortestPassword={SHORTEST_PASSWORD}
+          verb="Create the admin"
+          save={createFirstAdminAction}
+        />
       </QueryProvider>
     </AuthCard>
   )

@@ -5,13 +5,18 @@ import { AuthCard } from '@/components/auth/auth-card'
 import { SignInForm } from '@/components/auth/sign-in-form'
 import { localPath } from '@/components/paths'
 import { needsSetup } from '@/lib/services/setup/needs-setup'
+import { ssoSettings } from '@/lib/services/sso/settings'
 import { currentCaller } from '../_lib/caller'
 import { type RouteProps, singles } from '../_lib/page-data'
 
 export const metadata: Metadata = { title: 'Sign in' }
 
+const NOT_LET_IN = 'Your identity has no access here. Ask an admin for an invitation, or for a role for your group.'
+const SSO_FAILED = "Single sign-on did not work. Try again; the server's log has the reason."
+
 export default async function SignIn({ searchParams }: RouteProps): Promise<ReactNode> {
-  const next = localPath(singles(await searchParams).next)
+  const search = singles(await searchParams)
+  const next = localPath(search.next)
   if (await currentCaller()) redirect(next)
   if (await needsSetup()) {
     return (
@@ -23,7 +28,11 @@ export default async function SignIn({ searchParams }: RouteProps): Promise<Reac
   }
   return (
     <AuthCard title="Sign in">
-      <SignInForm next={next} />
+      <SignInForm
+        next={next}
+        sso={ssoSettings()?.label}
+        refusal={search.error && (search.error === 'AccessDenied' ? NOT_LET_IN : SSO_FAILED)}
+      />
     </AuthCard>
   )
 }

@@ -22,14 +22,16 @@ import { Notice, RefusalNotice } from '../ui/notice'
 import { Page, Section } from '../ui/page'
 import { Ago } from '../ui/time'
 import { NamedValues } from '../ui/value'
+import { GuardRails, type SetGuardRails } from './guard-rails'
 
 interface AccountPageProps {
   initial: AccountView
   refresh: Action<[id: string], unknown>
   remove: Action<[id: string], unknown>
+  setGuardRails: SetGuardRails
 }
 
-export function AccountPage({ initial, refresh, remove }: AccountPageProps): ReactNode {
+export function AccountPage({ initial, refresh, remove, setGuardRails }: AccountPageProps): ReactNode {
   const router = useRouter()
   const [removing, setRemoving] = useState(false)
   // It is not asked for while it is being removed, as the answer would be "not found".
@@ -98,6 +100,7 @@ export function AccountPage({ initial, refresh, remove }: AccountPageProps): Rea
           <NamedValues values={account.facts} />
         </Section>
       )}
+      <GuardRails account={account} save={setGuardRails} />
       {account.settings && (
         <Section title="Settings" aside="Secrets are sealed, and never shown again.">
           <NamedValues values={account.settings} />

@@ -13,12 +13,15 @@ import { startSession } from './start-session'
 
 interface SetupFormProps {
   token: string
+  /** Where the link belongs to a person already. */
+  email?: string
+  verb: string
   shortestPassword: number
-  createAdmin: Action<[{ token: string; email: string; password: string }], unknown>
+  save: Action<[{ token: string; email: string; password: string }], unknown>
 }
 
-export function SetupForm({ token, shortestPassword, createAdmin }: SetupFormProps): ReactNode {
-  const { run, pending, refusal } = useAction(createAdmin)
+export function SetupForm({ token, email: known, verb, shortestPassword, save }: SetupFormProps): ReactNode {
+  const { run, pending, refusal } = useAction(save)
   const [problems, setProblems] = useState<Problem[]>([])
   const [entering, setEntering] = useState(false)
   const errorOf = (field: string): string | undefined => problems.find(({ path }) => path === field)?.message
@@ -44,7 +47,9 @@ export function SetupForm({ token, shortestPassword, createAdmin }: SetupFormPro
         inputMode="email"
         autoComplete="username"
         required
-        autoFocus
+        autoFocus={!known}
+        readOnly={!!known}
+        defaultValue={known}
         error={errorOf('email')}
       />
       <TextField
@@ -57,7 +62,7 @@ export function SetupForm({ token, shortestPassword, createAdmin }: SetupFormPro
       <TextField {...secret} label="Password again" name="again" error={errorOf('again')} />
       {problems.length === 0 && <RefusalNotice refusal={refusal} />}
       <Button type="submit" variant="primary" busy={pending || entering} disabled={!useHydrated()} className="w-full">
-        Create the admin
+        {verb}
       </Button>
     </form>
   )

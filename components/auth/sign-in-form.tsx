@@ -1,5 +1,6 @@
 'use client'
 
+import { signIn } from 'next-auth/react'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { useHydrated } from '../data/use-hydrated'
 import { Button } from '../ui/button'
@@ -7,9 +8,18 @@ import { Notice } from '../ui/notice'
 import { TextField } from '../ui/text-field'
 import { startSession } from './start-session'
 
-export function SignInForm({ next }: { next: string }): ReactNode {
+interface SignInFormProps {
+  next: string
+  /** The name of the single sign-on provider, where there is one. */
+  sso?: string
+  /** Why the last sign-in by that provider came back here. */
+  refusal?: string
+}
+
+export function SignInForm({ next, sso, refusal }: SignInFormProps): ReactNode {
+  const hydrated = useHydrated()
   const [busy, setBusy] = useState(false)
-  const [failure, setFailure] = useState<string>()
+  const [failure, setFailure] = useState(refusal)
 
   async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
@@ -25,9 +35,14 @@ export function SignInForm({ next }: { next: string }): ReactNode {
       <TextField label="E-mail" name="email" inputMode="email" autoComplete="username" required autoFocus />
       <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
       {failure && <Notice tone="bad">{failure}</Notice>}
-      <Button type="submit" variant="primary" busy={busy} disabled={!useHydrated()} className="w-full">
+      <Button type="submit" variant="primary" busy={busy} disabled={!hydrated} className="w-full">
         Sign in
       </Button>
+      {sso && (
+        <Button disabled={!hydrated} className="w-full" onClick={() => void signIn('oidc', { callbackUrl: next })}>
+          Sign in with {sso}
+        </Button>
+      )}
     </form>
   )
 }

@@ -1,4 +1,14 @@
-import { Activity, Boxes, KeyRound, Layers, LayoutDashboard, type LucideIcon, Server } from 'lucide-react'
+import {
+  Activity,
+  Boxes,
+  KeyRound,
+  Layers,
+  LayoutDashboard,
+  type LucideIcon,
+  ScrollText,
+  Server,
+  Users,
+} from 'lucide-react'
 import { paths } from '../paths'
 
 export interface NavSection {
@@ -16,4 +26,6 @@ export const SECTIONS: NavSection[] = [
   { label: 'Nodes', href: paths.nodes(), icon: Server },
   { label: 'Operations', href: paths.operations(), icon: Activity },
   { label: 'Accounts', href: paths.accounts(), icon: KeyRound },
+  { label: 'Team', href: paths.team(), icon: Users, adminsOnly: true },
+  { label: 'Audit', href: paths.audit(), icon: ScrollText },
 ]

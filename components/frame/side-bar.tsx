@@ -1,6 +1,7 @@
 import { LogOut } from 'lucide-react'
 import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
+import { paths } from '../paths'
 import { Button } from '../ui/button'
 import { Link } from '../ui/link'
 import type { NavSection } from './sections'
@@ -34,12 +35,12 @@ export function SideBar({ sections, user, theme, signOut, onNavigate }: SideBarP
         ))}
       </nav>
       <div className="space-y-2.5 border-t p-3">
-        <p className="px-1 text-sm">
-          <span className="eyebrow block">{user.isAdmin ? 'Admin' : 'Signed in'}</span>
+        <Link href={paths.profile()} onClick={onNavigate} className="block rounded px-1 py-0.5 text-sm hover:bg-hover">
+          <span className="eyebrow block">{user.isAdmin ? 'Admin · Profile' : 'Profile'}</span>
           <span title={user.email} className="block truncate text-soft">
             {user.email}
           </span>
-        </p>
+        </Link>
         <div className="flex items-center justify-between">
           <ThemeSwitch initial={theme} />
           <form action={signOut}>

@@ -6,6 +6,7 @@ import type { AccountView } from '@/lib/services/accounts/views'
 import type { OverviewView } from '@/lib/services/overview/views'
 import { AccountName } from '../accounts/account-name'
 import { useLiveView } from '../data/use-live'
+import { AwaitedPlans } from '../operations/awaited-plans'
 import { apiPath, paths } from '../paths'
 import { StatusBadge } from '../status/badges'
 import { Empty } from '../ui/empty'
@@ -22,6 +23,7 @@ export function OverviewPage({ initial, createPool }: { initial: OverviewView; c
   return (
     <Page title="Overview" actions={createPool}>
       <FleetSummary nodes={overview.nodes} />
+      <AwaitedPlans />
       <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <Concerns overview={overview} />
         <Section title="Accounts" aside="Last read">

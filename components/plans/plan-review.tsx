@@ -26,6 +26,11 @@ interface PlanReviewProps {
   onApplied?: () => void
 }
 
+const AWAITED: Record<string, string | undefined> = {
+  requested: 'A second person must approve it first.',
+  rejected: 'It was rejected.',
+}
+
 /** Sentences first, then the fields, then what must be confirmed. Applying leads to the operation. */
 export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReviewProps): ReactNode {
   const router = useRouter()
@@ -35,7 +40,8 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
   const confirmed = plan.prompts.filter(({ id, typed }) => answers[id] === (typed ?? true)).map(({ id }) => id)
   const isDangerous = plan.prompts.some(({ typed }) => typed !== undefined)
   const unconfirmed = confirmed.length < plan.prompts.length ? 'Confirm the above first.' : undefined
-  const unavailable = lacking(plan.role, plan.needs) ?? plan.refusal ?? unconfirmed
+  const unavailable =
+    lacking(plan.role, plan.needs) ?? plan.refusal ?? AWAITED[plan.approval?.state ?? 'approved'] ?? unconfirmed
 
   async function submit(event: FormEvent): Promise<void> {
     event.preventDefault()
@@ -44,6 +50,9 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
     if (outcome.ok) {
       onApplied?.()
       startLeaving(() => router.push(paths.operation(outcome.value.id)))
+    } else if (outcome.refusal.code === 'needs-approval') {
+      onApplied?.()
+      startLeaving(() => router.push(paths.plan(plan.id)))
     } else if (outcome.refusal.code === 'stale') onStale?.(outcome.refusal)
   }
 
@@ -79,7 +88,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
         plan.prompts.map((prompt) => (
           <Prompt key={prompt.id} {...prompt} onAnswer={(answer) => setAnswers({ ...answers, [prompt.id]: answer })} />
         ))}
-      <RefusalNotice refusal={refusal} />
+      {refusal?.code !== 'needs-approval' && <RefusalNotice refusal={refusal} />}
       <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-4">
         {!plan.operationId && <p className="mr-auto text-faint text-sm">Nothing has been changed yet.</p>}
         {back}
@@ -94,7 +103,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
             busy={pending || leaving}
             {...{ unavailable }}
           >
-            Apply
+            {plan.approval?.state === 'needed' ? 'Ask for approval' : 'Apply'}
           </Button>
         )}
       </div>

@@ -10,5 +10,6 @@ export interface ResourceActions {
   planVerb: PlanVerb
   apply: ApplyPlan
   adopt: Action<[id: string], unknown>
+  protect: Action<[id: string, input: { protected: boolean }], unknown>
   release: Action<[id: string], unknown>
 }

@@ -1,3 +1,4 @@
+import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { kindOf } from '@/lib/providers/specs'
 import type { ResourceDetail } from '@/lib/services/resources/views'
@@ -21,8 +22,11 @@ export function ResourceButtons({
   const { id, name, role, managed } = resource
   const { scale, verbs = [], category } = kindOf(resource.kind)
   const { open, dialog } = usePlanDialog(actions.apply)
-  const [asking, setAsking] = useState<'scale' | 'release'>()
+  const [asking, setAsking] = useState<'scale' | 'release' | 'protect'>()
   const close = (): void => setAsking(undefined)
+
+  const router = useRouter()
+  const protectionVerb = resource.protected ? 'Lift protection' : 'Protect'
 
   const menu: MenuAction[] = [
     ...verbs
@@ -33,6 +37,12 @@ export function ResourceButtons({
         unavailable: cannotChange(resource, verb.role) ?? verb.unavailable?.(resource),
         onSelect: () => open(`${verb.label}: ${name}`, () => actions.planVerb(id, { verb: verb.id })),
       })),
+    { label: 'Audit trail', onSelect: () => router.push(paths.audit({ target: id })) },
+    {
+      label: protectionVerb,
+      unavailable: lacking(role, resource.protected ? 'admin' : 'editor'),
+      onSelect: () => setAsking('protect'),
+    },
     {
       label: 'Stop managing',
       unavailable: lacking(role, 'editor') ?? (managed ? undefined : 'Nodeyard does not manage it.'),
@@ -41,7 +51,7 @@ export function ResourceButtons({
     {
       label: 'Delete',
       danger: true,
-      unavailable: cannotChange(resource, 'editor'),
+      unavailable: cannotChange(resource, 'editor') ?? (resource.protected ? 'It is protected.' : undefined),
       onSelect: () => open(`Delete ${name}`, () => actions.planDelete(id)),
     },
   ]
@@ -67,6 +77,16 @@ export function ResourceButtons({
       <ActionMenu label="More actions" actions={menu} />
       {dialog}
       {asking === 'scale' && scale && <ScaleDialog {...{ resource, scale, actions }} onClose={close} />}
+      {asking === 'protect' && (
+        <ConfirmDialog
+          title={`${protectionVerb}: ${name}`}
+          verb={protectionVerb}
+          action={() => actions.protect(id, { protected: !resource.protected })}
+          onClose={close}
+        >
+          While it is protected, Nodeyard neither deletes nor replaces it. Only an admin can lift that.
+        </ConfirmDialog>
+      )}
       {asking === 'release' && (
         <ConfirmDialog
           title={`Stop managing ${name}`}

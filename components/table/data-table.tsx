@@ -35,7 +35,7 @@ const SHOWN_FROM = { small: '@max-2xl:hidden', medium: '@max-4xl:hidden', large:
 const features = tableFeatures({})
 
 /** On a phone each row becomes a card: its first cell on one line, and the others flowing below. */
-export function DataTable<Row extends { id: string }>(props: DataTableProps<Row>): ReactNode {
+export function DataTable<Row extends { id: string | number }>(props: DataTableProps<Row>): ReactNode {
   const { label, columns, rows, sorting, rowActions } = props
   const definitions = useMemo(
     () =>
@@ -44,7 +44,7 @@ export function DataTable<Row extends { id: string }>(props: DataTableProps<Row>
       ),
     [columns],
   )
-  const table = useTable({ features, columns: definitions, data: rows, getRowId: (row) => row.id })
+  const table = useTable({ features, columns: definitions, data: rows, getRowId: (row) => String(row.id) })
   const shownFrom = columns.map(({ from }) => from && SHOWN_FROM[from])
 
   return (

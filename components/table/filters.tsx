@@ -5,14 +5,18 @@ import { setUrlState, type UrlState } from '../data/use-url-state'
 import { SearchInput } from '../ui/search-input'
 import { Select } from '../ui/select'
 
-export interface Filter {
+export type Filter = {
   /** Its key in the address and in the route's query. */
   key: string
   label: string
-  /** The label of no filter: "All accounts". */
-  all: string
-  options: readonly string[]
-}
+} & (
+  | { day: true }
+  | {
+      /** The label of no filter: "All accounts". */
+      all: string
+      options: readonly string[]
+    }
+)
 
 const TYPING_PAUSE_MS = 120
 
@@ -20,21 +24,31 @@ export function Filters({ search, filters, url }: { search?: string; filters: Fi
   return (
     <>
       {search && <TextFilter label={search} value={url.q ?? ''} />}
-      {filters.map(({ key, label, all, options }) => (
-        <Select
-          key={key}
-          aria-label={label}
-          value={url[key] ?? ''}
-          onChange={({ target }) => setUrlState({ [key]: target.value, cursor: undefined })}
-          className="max-sm:flex-1 sm:w-44"
-        >
-          <option value="">{all}</option>
-          {[...new Set([...options, url[key] ?? []].flat())].map((option) => (
-            <option key={option}>{option}</option>
-          ))}
-        </Select>
+      {filters.map((filter) => (
+        <PickedFilter key={filter.key} filter={filter} value={url[filter.key] ?? ''} />
       ))}
     </>
+  )
+}
+
+function PickedFilter({ filter, value }: { filter: Filter; value: string }): ReactNode {
+  const onChange = ({ target }: { target: { value: string } }): void =>
+    setUrlState({ [filter.key]: target.value, cursor: undefined })
+  if ('day' in filter) {
+    return (
+      <label className="flex items-center gap-1.5 text-faint text-sm">
+        {filter.label}
+        <input type="date" className="control w-36" {...{ value, onChange }} />
+      </label>
+    )
+  }
+  return (
+    <Select aria-label={filter.label} {...{ value, onChange }} className="max-sm:min-w-32 max-sm:flex-1 sm:w-40">
+      <option value="">{filter.all}</option>
+      {[...new Set([...filter.options, value || []].flat())].map((option) => (
+        <option key={option}>{option}</option>
+      ))}
+    </Select>
   )
 }
 

@@ -31,7 +31,7 @@ export interface LiveListProps<Row> extends Pick<DataTableProps<Row>, 'label' | 
 }
 
 /** A paged list that keeps itself current. Its filters, order and page live in the address. */
-export function LiveList<Row extends { id: string }>(props: LiveListProps<Row>): ReactNode {
+export function LiveList<Row extends { id: string | number }>(props: LiveListProps<Row>): ReactNode {
   const { route, noun, scope, seed, search, filters = [], empty, ...table } = props
   const url = useUrlState()
   const filterKeys = filters.map(({ key }) => key)

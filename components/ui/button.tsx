@@ -70,3 +70,8 @@ export function ButtonLink({
   if (unavailable) return <Button {...{ size, unavailable, className }}>{props.children}</Button>
   return <Link className={clsx(BASE, SIZES[size], VARIANTS[variant], className)} {...props} />
 }
+
+/** A plain link, so that the browser streams a file of any size to disk. */
+export function DownloadLink(props: ComponentProps<'a'>): ReactNode {
+  return <a download className={clsx(BASE, SIZES.normal, VARIANTS.secondary)} {...props} />
+}

@@ -1,5 +1,6 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
+import { setProtectionAction } from '@/app/_actions/oversight'
 import { applyPlanAction, planDeleteAction, planScaleAction, planVerbAction } from '@/app/_actions/plans'
 import { adoptResourceAction, releaseResourceAction } from '@/app/_actions/resources'
 import { orNotFound, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
@@ -16,6 +17,7 @@ const ACTIONS: ResourceActions = {
   planVerb: planVerbAction,
   apply: applyPlanAction,
   adopt: adoptResourceAction,
+  protect: setProtectionAction,
   release: releaseResourceAction,
 }
 

@@ -2,6 +2,7 @@ import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
 import { applyPlanAction, planCleanUpAction } from '@/app/_actions/plans'
 import { accountNames, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { AwaitedPlans } from '@/components/operations/awaited-plans'
 import { OperationTabs } from '@/components/operations/operation-tabs'
 import { paths } from '@/components/paths'
 import { Page } from '@/components/ui/page'
@@ -18,6 +19,7 @@ export default async function Operations({ searchParams }: RouteProps): Promise<
   ])
   return (
     <Page title="Operations">
+      <AwaitedPlans />
       <OperationTabs {...{ seed, accounts }} planCleanUp={planCleanUpAction} apply={applyPlanAction} />
     </Page>
   )

@@ -1,11 +1,11 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
+import { approvePlanAction, rejectPlanAction } from '@/app/_actions/oversight'
 import { applyPlanAction } from '@/app/_actions/plans'
 import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
 import { paths } from '@/components/paths'
-import { PlanReview } from '@/components/plans/plan-review'
+import { LivePlan } from '@/components/plans/live-plan'
 import { SandboxBadge } from '@/components/status/badges'
-import { ButtonLink } from '@/components/ui/button'
 import { Page } from '@/components/ui/page'
 import { Ago } from '@/components/ui/time'
 import { kindOf } from '@/lib/providers/specs'
@@ -19,7 +19,7 @@ export async function generateMetadata({ params }: RouteProps): Promise<Metadata
 
 export default async function Plan({ params }: RouteProps): Promise<ReactNode> {
   const plan = await load((await params).id)
-  const { resourceId: id, operationId } = plan
+  const { resourceId: id } = plan
   const back = id ? paths.resource({ id, category: kindOf(plan.kind).category }) : paths.overview()
   return (
     <Page
@@ -31,13 +31,13 @@ export default async function Plan({ params }: RouteProps): Promise<ReactNode> {
         </>
       }
     >
-      <div className="max-w-3xl">
-        <PlanReview
-          plan={plan}
-          apply={applyPlanAction}
-          back={!operationId && <ButtonLink href={back}>Leave it</ButtonLink>}
-        />
-      </div>
+      <LivePlan
+        initial={plan}
+        back={back}
+        apply={applyPlanAction}
+        approve={approvePlanAction}
+        reject={rejectPlanAction}
+      />
     </Page>
   )
 }

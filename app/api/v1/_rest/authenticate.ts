@@ -1,15 +1,8 @@
 import { currentCaller } from '@/app/_lib/caller'
+import { requireOurOrigin } from '@/app/_lib/origin'
 import type { Caller } from '@/lib/services/caller'
 import { ServiceError } from '@/lib/services/errors'
 import { callerFromToken } from '@/lib/services/sessions/caller'
-
-/** A browser attaches the cookie to requests that other sites make, so a write must show that it came from ours. */
-function isFromOurPages({ headers }: Request): boolean {
-  const origin = headers.get('origin') ?? ''
-  const publicUrl = process.env.NODEYARD_URL
-  if (!URL.canParse(origin)) return false
-  return new URL(origin).host === headers.get('host') || (!!publicUrl && origin === new URL(publicUrl).origin)
-}
 
 export async function authenticate(request: Request): Promise<Caller> {
   const authorization = request.headers.get('authorization')
@@ -19,8 +12,6 @@ export async function authenticate(request: Request): Promise<Caller> {
     const message = token ? 'This token is unknown, or has expired.' : 'Sign in, or send "Authorization: Bearer TOKEN".'
     throw new ServiceError('unauthenticated', message)
   }
-  if (!token && request.method !== 'GET' && !isFromOurPages(request)) {
-    throw new ServiceError('forbidden', "A signed-in write must come from Nodeyard's own pages. Scripts use a token.")
-  }
+  if (!token && request.method !== 'GET') requireOurOrigin(request.headers)
   return caller
 }

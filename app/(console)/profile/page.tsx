@@ -1,0 +1,34 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { changePasswordAction, createTokenAction, revokeSessionAction, revokeTokenAction } from '@/app/_actions/profile'
+import { pageCaller } from '@/app/_lib/page-data'
+import { paths } from '@/components/paths'
+import { PasswordButton } from '@/components/profile/password-button'
+import { SessionList } from '@/components/profile/session-list'
+import { TokenList } from '@/components/profile/token-list'
+import { Page } from '@/components/ui/page'
+import { getMe } from '@/lib/services/people/me'
+import { listSessions } from '@/lib/services/sessions/list'
+import { SHORTEST_PASSWORD } from '@/lib/services/sessions/views'
+import { listTokens } from '@/lib/services/tokens/list'
+
+export const metadata: Metadata = { title: 'Profile' }
+
+export default async function Profile(): Promise<ReactNode> {
+  const caller = await pageCaller(paths.profile())
+  const [{ email, hasPassword }, sessions, tokens] = await Promise.all([
+    getMe(caller),
+    listSessions(caller),
+    listTokens(caller),
+  ])
+  return (
+    <Page
+      title="Profile"
+      description={email}
+      actions={<PasswordButton hasPassword={hasPassword} shortest={SHORTEST_PASSWORD} change={changePasswordAction} />}
+    >
+      <TokenList initial={tokens} create={createTokenAction} revoke={revokeTokenAction} />
+      <SessionList initial={sessions} revoke={revokeSessionAction} />
+    </Page>
+  )
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from 'react'
+import { count } from '@/lib/core/words'
+import type { AccountView } from '@/lib/services/accounts/views'
+import type { GuardRailsChange } from '@/lib/services/guard-rails/views'
+import type { Action } from '../data/outcome'
+import { lacking } from '../roles'
+import { Button } from '../ui/button'
+import { CheckField } from '../ui/choice-fields'
+import { FormDialog } from '../ui/form-dialog'
+import { Section } from '../ui/page'
+import { TextField } from '../ui/text-field'
+import { ValueRow, ValueRows } from '../ui/value'
+
+export type SetGuardRails = Action<[id: string, change: GuardRailsChange], unknown>
+
+export function GuardRails({ account, save }: { account: AccountView; save: SetGuardRails }): ReactNode {
+  const [asking, setAsking] = useState(false)
+  const onClose = (): void => setAsking(false)
+  const { readOnly, requiresApproval, nodeCeiling } = account.guardRails
+  const submit = (given: (name: string) => string): ReturnType<SetGuardRails> =>
+    save(account.id, {
+      readOnly: given('readOnly') !== '',
+      requiresApproval: given('requiresApproval') !== '',
+      nodeCeiling: given('nodeCeiling') === '' ? null : Number(given('nodeCeiling')),
+    })
+
+  return (
+    <Section
+      title="Guard rails"
+      aside={
+        <Button size="small" unavailable={lacking(account.role, 'admin')} onClick={() => setAsking(true)}>
+          Change guard rails
+        </Button>
+      }
+    >
+      <ValueRows>
+        <ValueRow label="Writes">{account.readOnlyReason ?? 'Allowed'}</ValueRow>
+        <ValueRow label="Approval">
+          {requiresApproval ? 'A second person must approve each plan' : 'Not needed'}
+        </ValueRow>
+        <ValueRow label="Ceiling">{nodeCeiling === null ? 'None' : count(nodeCeiling, 'node')}</ValueRow>
+      </ValueRows>
+      {asking && (
+        <FormDialog
+          title={`Guard rails of ${account.name}`}
+          verb="Save"
+          fields={['nodeCeiling']}
+          action={submit}
+          onDone={onClose}
+          onClose={onClose}
+        >
+          {(errorOf) => (
+            <>
+              <CheckField
+                name="readOnly"
+                label="Read-only"
+                help="Nodeyard sends no write, not even for an operation that is under way."
+                defaultChecked={readOnly}
+              />
+              <CheckField
+                name="requiresApproval"
+                label="A second person must approve"
+                help="Someone other than its author approves each plan. Admins are no exception."
+                defaultChecked={requiresApproval}
+              />
+              <TextField
+                label="Ceiling on nodes"
+                name="nodeCeiling"
+                type="number"
+                min={0}
+                defaultValue={nodeCeiling ?? ''}
+                help="No plan may take the account above it. Empty is no ceiling."
+                error={errorOf('nodeCeiling')}
+              />
+            </>
+          )}
+        </FormDialog>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,26 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { PlanView } from '@/lib/services/plans/views'
+import { useLiveView } from '../data/use-live'
+import { apiPath } from '../paths'
+import { ButtonLink } from '../ui/button'
+import { ApprovalNotice, type Decisions } from './approval-notice'
+import { type ApplyPlan, PlanReview } from './plan-review'
+
+interface LivePlanProps extends Decisions {
+  initial: PlanView
+  apply: ApplyPlan
+  back: string
+}
+
+/** A stored plan, which follows what others decide about it. */
+export function LivePlan({ initial, apply, back, ...decisions }: LivePlanProps): ReactNode {
+  const plan = useLiveView(apiPath(`plans/${initial.id}`), initial)
+  return (
+    <div className="max-w-3xl space-y-5">
+      <ApprovalNotice plan={plan} {...decisions} />
+      <PlanReview plan={plan} apply={apply} back={!plan.operationId && <ButtonLink href={back}>Leave it</ButtonLink>} />
+    </div>
+  )
+}

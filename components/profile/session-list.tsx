@@ -1,0 +1,51 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import type { SessionView } from '@/lib/services/sessions/views'
+import type { Action } from '../data/outcome'
+import { useAction } from '../data/use-action'
+import { type Listed, useLiveView } from '../data/use-live'
+import { apiPath } from '../paths'
+import { Reason } from '../table/cells'
+import { type Column, DataTable } from '../table/data-table'
+import { Badge } from '../ui/badge'
+import { Button } from '../ui/button'
+import { RefusalNotice } from '../ui/notice'
+import { Section } from '../ui/page'
+import { Ago } from '../ui/time'
+
+const COLUMNS: Column<SessionView>[] = [
+  { header: 'From', cell: ({ address }) => <span className="font-mono text-sm">{address}</span> },
+  { header: 'Browser', cell: ({ browser }) => <Reason text={browser} /> },
+  { header: 'Signed in', cell: ({ createdAt }) => <Ago at={createdAt} /> },
+]
+
+export function SessionList({
+  initial,
+  revoke,
+}: {
+  initial: Listed<SessionView>
+  revoke: Action<[id: string], unknown>
+}): ReactNode {
+  const { items } = useLiveView(apiPath('sessions'), initial)
+  const { run, refusal } = useAction(revoke)
+  return (
+    <Section title="Sign-ins">
+      <RefusalNotice refusal={refusal} />
+      <DataTable
+        label="Sign-ins"
+        columns={COLUMNS}
+        rows={items}
+        rowActions={({ id, current }) =>
+          current ? (
+            <Badge>This one</Badge>
+          ) : (
+            <Button size="small" variant="ghost" onClick={() => void run(id)}>
+              End
+            </Button>
+          )
+        }
+      />
+    </Section>
+  )
+}

@@ -1,0 +1,50 @@
+import { type ReactNode, useMemo } from 'react'
+import type { PersonView } from '@/lib/services/people/views'
+import type { Column } from '../table/data-table'
+import type { Seed } from '../table/list-query'
+import { LiveList } from '../table/live-list'
+import { Badge } from '../ui/badge'
+import { Ago } from '../ui/time'
+import type { TeamProps } from './actions'
+import { PersonMenu } from './person-menu'
+
+const TONES = { active: 'good', invited: 'busy', disabled: 'neutral' } as const
+
+function accessOf({ isAdmin, grants, groups }: PersonView, accounts: TeamProps['accounts']): string {
+  if (isAdmin) return 'Admin'
+  const direct = accounts.filter(({ id }) => grants[id]).map(({ id, name }) => `${grants[id]} on ${name}`)
+  return [...direct, ...groups.map((group) => `in group ${group}`)].join(', ') || 'No access'
+}
+
+export function PeopleList({ seed, ...team }: TeamProps & { seed?: Seed<PersonView> }): ReactNode {
+  const { accounts } = team
+  const columns = useMemo(
+    (): Column<PersonView>[] => [
+      { header: 'Person', cell: ({ email }) => <span className="wrap-anywhere font-medium">{email}</span> },
+      { header: 'Status', cell: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge> },
+      { header: 'Access', cell: (person) => accessOf(person, accounts) },
+      {
+        header: 'Signs in by',
+        from: 'medium',
+        cell: ({ hasPassword, usesSso }) =>
+          [hasPassword && 'password', usesSso && 'single sign-on'].filter(Boolean).join(', '),
+      },
+      {
+        header: 'Last sign-in',
+        from: 'small',
+        cell: ({ signedInAt }) => (signedInAt ? <Ago at={signedInAt} /> : 'Never'),
+      },
+    ],
+    [accounts],
+  )
+  return (
+    <LiveList
+      {...{ seed, columns }}
+      label="People"
+      route="people"
+      noun="person"
+      empty={null}
+      rowActions={(person) => <PersonMenu {...team} person={person} />}
+    />
+  )
+}

@@ -1,0 +1,93 @@
+import { type ReactNode, useState } from 'react'
+import type { LinkView, PersonView } from '@/lib/services/people/views'
+import { ActionMenu } from '../ui/action-menu'
+import { ConfirmDialog } from '../ui/confirm-dialog'
+import { FormDialog } from '../ui/form-dialog'
+import { AccessFields, readAccess } from './access-fields'
+import type { TeamProps } from './actions'
+import { LinkDialog } from './link-dialog'
+
+export function PersonMenu({ person, accounts, actions }: TeamProps & { person: PersonView }): ReactNode {
+  const [asking, setAsking] = useState<'roles' | 'link' | 'switch' | 'remove'>()
+  const [link, setLink] = useState<LinkView>()
+  const onClose = (): void => setAsking(undefined)
+  const { id, email, status } = person
+  const isDisabled = status === 'disabled'
+  const [switchVerb, linkVerb] = [
+    isDisabled ? 'Enable' : 'Disable',
+    status === 'invited' ? 'Invite again' : 'Reset password',
+  ]
+
+  function showLink(made: LinkView): void {
+    onClose()
+    setLink(made)
+  }
+
+  return (
+    <>
+      <ActionMenu
+        quiet
+        label={`Actions for ${email}`}
+        actions={[
+          { label: 'Change roles', onSelect: () => setAsking('roles') },
+          {
+            label: linkVerb,
+            unavailable: isDisabled ? 'Enable them first.' : undefined,
+            onSelect: () => setAsking('link'),
+          },
+          { label: switchVerb, onSelect: () => setAsking('switch') },
+          { label: 'Remove', danger: true, onSelect: () => setAsking('remove') },
+        ]}
+      />
+      {asking === 'roles' && (
+        <FormDialog
+          title={`Roles of ${email}`}
+          verb="Save"
+          action={(given) => actions.update(id, readAccess(accounts, given))}
+          onDone={onClose}
+          onClose={onClose}
+        >
+          {() => <AccessFields accounts={accounts} initial={person} />}
+        </FormDialog>
+      )}
+      {asking === 'link' && (
+        <FormDialog
+          title={`${linkVerb}: ${email}`}
+          verb="Make a link"
+          action={() => actions.issueLink(id)}
+          onDone={showLink}
+          onClose={onClose}
+        >
+          {() => (
+            <p className="text-soft">You get a link by which they choose a password. Any earlier link stops working.</p>
+          )}
+        </FormDialog>
+      )}
+      {asking === 'switch' && (
+        <ConfirmDialog
+          title={`${switchVerb} ${email}`}
+          verb={switchVerb}
+          action={() => actions.update(id, { disabled: !isDisabled })}
+          onClose={onClose}
+        >
+          {isDisabled
+            ? 'They can sign in again, and their tokens work again.'
+            : 'They are signed out at once, their tokens stop working, and their unfinished operations send nothing more.'}
+        </ConfirmDialog>
+      )}
+      {asking === 'remove' && (
+        <ConfirmDialog
+          danger
+          title={`Remove ${email}`}
+          verb="Remove"
+          action={() => actions.remove(id)}
+          onClose={onClose}
+        >
+          <p>Their sign-ins and tokens end at once. What they did stays in the audit log.</p>
+          {person.usesSso && <p>A mapped group would let them in again. Disable them to prevent that.</p>}
+        </ConfirmDialog>
+      )}
+      {link && <LinkDialog link={link} onClose={() => setLink(undefined)} />}
+    </>
+  )
+}

@@ -1,0 +1,33 @@
+import { type NextRequest, NextResponse } from 'next/server'
+
+/** Only our own scripts run, each by this request's nonce, and a page loads nothing from another host. */
+function policyWith(nonce: string): string {
+  return [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    `style-src 'self' 'nonce-${nonce}'`,
+    // Bars and popups are sized by style attributes, which can neither run nor select anything.
+    "style-src-attr 'unsafe-inline'",
+    "img-src 'self' data:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ].join('; ')
+}
+
+export function proxy(request: NextRequest): NextResponse {
+  const policy = policyWith(btoa(crypto.randomUUID()))
+  // Next reads the nonce from the request's header, and puts it on the scripts that it writes.
+  const headers = new Headers(request.headers)
+  headers.set('content-security-policy', policy)
+  const response = NextResponse.next({ request: { headers } })
+  response.headers.set('content-security-policy', policy)
+  if (process.env.NEXTAUTH_URL?.startsWith('https://'))
+    response.headers.set('strict-transport-security', 'max-age=31536000')
+  return response
+}
+
+// Not the API: it serves no pages, and a proxy would hold an upload's whole body in memory.
+export const config = { matcher: '/((?!api/|_next/static/).*)' }
