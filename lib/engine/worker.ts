@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { Logger, run, type WorkerEvents, type WorkerPool } from 'graphile-worker'
 import { createPool, database, databaseUrl } from '@/db/client'
 import { accounts } from '@/db/schema'
@@ -81,6 +81,8 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
       stopping.abort()
       delayedJobs.off('due', wakeLater)
       await runner.stop()
+      // The runner does not wait for its last jobs to be marked done, and an ended pool would drop those writes.
+      while (pgPool.waitingCount > 0) await once(pgPool, 'release')
       await Promise.all([stopHeartbeat(), closeConnections(), pgPool.end()])
     },
   }
