@@ -8,7 +8,7 @@ import { type Reading, readResources } from '@/lib/formats/read'
 import { kindOf, providerOf } from '@/lib/providers/specs'
 import { visibleAccounts } from '../accounts/internal'
 import { type Caller, roleOn } from '../caller'
-import { invalid, ServiceError } from '../errors'
+import { Denial, invalid } from '../errors'
 import { parseInput } from '../input'
 import type { importInput } from './views'
 
@@ -32,7 +32,7 @@ export async function readFiles(caller: Caller, { files, varFiles, variables, an
     atLeast(roleOn(caller, id) ?? 'viewer', 'operator'),
   )
   if (accounts.length === 0 && !caller.isAdmin) {
-    throw new ServiceError('forbidden', 'Importing needs the operator role on an account.')
+    throw new Denial('forbidden', 'Importing needs the operator role on an account.')
   }
   const chosen = varFiles.map((path, index) => {
     const file = files.find((known) => known.path === path)
