@@ -2,10 +2,10 @@ import { readdir, readFile, stat } from 'node:fs/promises'
 import { join, sep } from 'node:path'
 import { text } from 'node:stream/consumers'
 import type { Command } from 'commander'
+import { isImportable, isSkippedFolder } from '@/lib/core/import-files'
 import { NAME_PATH } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
 import { type FileProblem, fileProblem } from '@/lib/formats/draft'
-import { isImportable, isSkippedFolder } from '@/lib/formats/file-names'
 import type { Answer } from '@/lib/formats/found'
 import { LIMITS, megabytes } from '@/lib/formats/limits'
 import type { Reading } from '@/lib/formats/read'
@@ -16,6 +16,7 @@ export interface FileFlags {
   varFile?: string[]
   var?: string[]
   set?: string[]
+  only?: string[]
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
@@ -25,6 +26,7 @@ export function withFileFlags(command: Command): Command {
     .option('--var-file <file>', 'Terraform variables, as HCL or JSON (repeatable)', collect)
     .option('--var <name=value>', 'a Terraform or shell variable (repeatable)', collect)
     .option('--set <[resource:]path=value>', 'answer a question, or override a field (repeatable)', collect)
+    .option('--only <name>', 'just this resource, by name or Terraform address (repeatable)', collect)
 }
 
 /** Reads files, folders and `-` (standard input). A path that cannot be read is a problem like any other. */
@@ -33,7 +35,7 @@ export async function readPaths(paths: string[], flags: FileFlags = {}): Promise
   try {
     const variables = Object.fromEntries((flags.var ?? []).map((pair) => splitPair(pair, '--var')))
     const [varFiles, answers] = [await gather(flags.varFile ?? []), flags.set?.map(answerOf)]
-    return await readResources(await gather(paths), { varFiles, variables, answers })
+    return await readResources(await gather(paths), { varFiles, variables, answers, only: flags.only })
   } catch (error) {
     if (!(error instanceof ReadError)) throw error
     return { resources: [], problems: [{ ...fileProblem('error', error.message, error.at), line: null }] }

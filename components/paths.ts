@@ -21,6 +21,7 @@ export const paths = {
   /** `account` is a name, and `cluster` an id. */
   create: (query?: { category?: Category; account?: string; kind?: string; cluster?: string }): string =>
     withQuery('/create', query),
+  import: (): string => '/import',
   nodes: (query?: { account?: string; health?: string; q?: string }): string => withQuery('/nodes', query),
   node: (id: string): string => `/nodes/${id}`,
   plan: (id: string): string => `/plans/${id}`,

@@ -8,6 +8,7 @@ import type { AccountView } from '@/lib/services/accounts/views'
 import type { Action } from '../data/outcome'
 import { useAction } from '../data/use-action'
 import { useLiveView } from '../data/use-live'
+import { ExportDialog } from '../export/stored-export'
 import { LabelOf } from '../frame/labels'
 import { FailureCodes } from '../operations/failure-codes'
 import { apiPath, paths } from '../paths'
@@ -34,6 +35,7 @@ interface AccountPageProps {
 export function AccountPage({ initial, refresh, remove, setGuardRails }: AccountPageProps): ReactNode {
   const router = useRouter()
   const [removing, setRemoving] = useState(false)
+  const [exporting, setExporting] = useState(false)
   // It is not asked for while it is being removed, as the answer would be "not found".
   const account = useLiveView(apiPath(`accounts/${initial.id}`), initial, !removing)
   const refreshing = useAction(refresh)
@@ -64,7 +66,10 @@ export function AccountPage({ initial, refresh, remove, setGuardRails }: Account
           </ButtonLink>
           <ActionMenu
             label="More actions"
-            actions={[{ label: 'Remove', danger: true, unavailable: adminsOnly, onSelect: () => setRemoving(true) }]}
+            actions={[
+              { label: 'Export', onSelect: () => setExporting(true) },
+              { label: 'Remove', danger: true, unavailable: adminsOnly, onSelect: () => setRemoving(true) },
+            ]}
           />
         </>
       }
@@ -105,6 +110,9 @@ export function AccountPage({ initial, refresh, remove, setGuardRails }: Account
         <Section title="Settings" aside="Secrets are sealed, and never shown again.">
           <NamedValues values={account.settings} />
         </Section>
+      )}
+      {exporting && (
+        <ExportDialog title={`Export ${name}`} of={{ account: name }} onClose={() => setExporting(false)} />
       )}
       {removing && (
         <ConfirmDialog

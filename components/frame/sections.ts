@@ -1,6 +1,7 @@
 import {
   Activity,
   Boxes,
+  FileInput,
   KeyRound,
   Layers,
   LayoutDashboard,
@@ -25,6 +26,7 @@ export const SECTIONS: NavSection[] = [
   { label: 'Pools', href: paths.pools(), icon: Layers },
   { label: 'Nodes', href: paths.nodes(), icon: Server },
   { label: 'Operations', href: paths.operations(), icon: Activity },
+  { label: 'Import', href: paths.import(), icon: FileInput },
   { label: 'Accounts', href: paths.accounts(), icon: KeyRound },
   { label: 'Team', href: paths.team(), icon: Users, adminsOnly: true },
   { label: 'Audit', href: paths.audit(), icon: ScrollText },

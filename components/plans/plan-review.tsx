@@ -5,6 +5,7 @@ import { type FormEvent, type ReactNode, useState, useTransition } from 'react'
 import type { PlanView } from '@/lib/services/plans/views'
 import type { Action, Refusal } from '../data/outcome'
 import { useAction } from '../data/use-action'
+import { PlanExport } from '../export/stored-export'
 import { paths } from '../paths'
 import { lacking } from '../roles'
 import { Button, ButtonLink } from '../ui/button'
@@ -84,6 +85,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
           </ol>
         </Section>
       )}
+      {plan.spec && plan.changes.length > 0 && plan.action !== 'delete' && <PlanExport planId={plan.id} />}
       {!plan.operationId &&
         plan.prompts.map((prompt) => (
           <Prompt key={prompt.id} {...prompt} onAnswer={(answer) => setAnswers({ ...answers, [prompt.id]: answer })} />

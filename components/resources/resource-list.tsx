@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import type { ResourceView } from '@/lib/services/resources/views'
 import { accountFilter } from '../accounts/account-filter'
 import { AccountLink } from '../accounts/account-link'
+import { SelectBox } from '../export/selection'
 import { LabelOf } from '../frame/labels'
 import { paths } from '../paths'
 import { StatusBadge } from '../status/badges'
@@ -23,9 +24,12 @@ const LEADING: Column<ResourceView>[] = [
     header: 'Name',
     sort: 'name',
     cell: (resource) => (
-      <NameCell href={paths.resource(resource)} name={resource.name}>
-        <ResourceMarks resource={resource} />
-      </NameCell>
+      <div className="flex items-center gap-3">
+        <SelectBox id={resource.id} name={resource.name} />
+        <NameCell href={paths.resource(resource)} name={resource.name}>
+          <ResourceMarks resource={resource} />
+        </NameCell>
+      </div>
     ),
   },
   {

@@ -6,6 +6,7 @@ import type { NodeView } from '@/lib/services/nodes/views'
 import type { ResourceDetail } from '@/lib/services/resources/views'
 import { AccountLink } from '../accounts/account-link'
 import { useLiveView } from '../data/use-live'
+import { ResourceExport } from '../export/stored-export'
 import { NodeList } from '../nodes/node-list'
 import { nodeVerbs } from '../nodes/node-verbs'
 import { scopeOf } from '../nodes/scope'
@@ -55,6 +56,7 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
       ? [{ id: 'pools', label: 'Pools', content: <ResourceList category="pool" scope={{ cluster: id }} /> }]
       : []),
     { id: 'spec', label: 'Spec', content: <SpecView kind={kind} spec={resource.spec} /> },
+    { id: 'export', label: 'Export', content: <ResourceExport {...{ id, isCluster }} /> },
     { id: 'outputs', label: 'Outputs', content: <ResourceOutputs resource={resource} /> },
     { id: 'operations', label: 'Operations', content: <OperationList scope={{ resource: id }} /> },
   ]

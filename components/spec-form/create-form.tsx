@@ -49,6 +49,7 @@ function Form({
       key={kept ? 'kept' : 'fresh'}
       kind={kindOf(kind)}
       accountId={account.id}
+      exportAs={{ account: account.name }}
       initial={kept ?? initial}
       keepAs={keepAs}
       makePlan={({ name, patch }) => plan({ kind, name, account: account.name, spec: patch })}

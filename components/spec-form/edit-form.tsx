@@ -73,6 +73,7 @@ function Form({ resource, plan, ...rest }: EditFormProps): ReactNode {
       {...{ kind, keepAs, makePlan }}
       key={start.round}
       accountId={resource.accountId}
+      exportAs={{ account: resource.account, resource: id }}
       before={start.before}
       initial={{ name, spec: start.spec }}
       problems={start.conflicts}

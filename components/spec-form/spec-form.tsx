@@ -10,6 +10,7 @@ import type { PlanView } from '@/lib/services/plans/views'
 import type { Action, Refusal } from '../data/outcome'
 import { useAction } from '../data/use-action'
 import { setUrlState, useUrlState } from '../data/use-url-state'
+import { type ExportSubject, FormExport } from '../export/form-export'
 import { FieldGroups } from '../form/field-groups'
 import { FormFooter } from '../form/form-footer'
 import { FormContext, type FormOptions } from '../form/form-state'
@@ -39,6 +40,8 @@ export interface SpecFormProps {
   makePlan: Action<[Reading], PlanView>
   apply: ApplyPlan
   cancelHref: string
+  /** What the form's export needs beyond its fields. */
+  exportAs: Omit<ExportSubject, 'kind'>
   /** Above the fields. */
   notice?: ReactNode
   /** Under the preview. It can read and write the form through `useFormState`. */
@@ -131,6 +134,7 @@ export function SpecForm(props: SpecFormProps): ReactNode {
         <div className="space-y-4 xl:sticky xl:top-18 xl:max-h-[calc(100dvh-5.5rem)] xl:overflow-y-auto">
           <PreviewPanel kind={kind} />
           {aside}
+          <FormExport kind={kind.id} {...props.exportAs} />
         </div>
       </form>
     </FormContext>

@@ -29,7 +29,7 @@ export interface Dialect {
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */
   write?(spec: Spec): Spec
-  /** What an import should be told, beyond the kind's own rules. */
+  /** What an import should be told, beyond the kind's own rules. A question is asked of a new resource alone. */
   review?(spec: Spec): Problem[]
 }
 

@@ -52,7 +52,7 @@ function read(shape: Shape, given: Json, path: string, report: Report): Json | u
       if (typeof value === 'number') return value
       if (value === '') return null
       if (typeof value === 'string' && DECIMAL.test(value.trim())) return Number(value)
-      return refuse(`Must be a number${shape.unit ? ` (in ${shape.unit})` : ''}${found()}.`)
+      return refuse(`Must be a number${shape.unit ? ` (${shape.unit})` : ''}${found()}.`)
     case 'boolean':
       if (typeof value === 'boolean') return value
       if (typeof value === 'string' && /^(true|false)$/i.test(value)) return value.toLowerCase() === 'true'

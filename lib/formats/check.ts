@@ -28,7 +28,8 @@ export function checkDraft(draft: Draft): CheckedDraft {
   const shape = shapeOf(kind.schema)
   if (draft.delete) return { spec: maskSecrets(shape, draft.spec), summary: 'to be deleted', nodes: [], problems: [] }
 
-  const gaps = draft.problems
+  const open = [...draft.problems, ...draft.ifNew]
+  const gaps = open
     .filter(isBlocking)
     .map(({ path }) => path)
     .filter((path) => path !== '' && hasField(shape, path) && (valueAt(draft.spec, path) ?? null) === null)
@@ -43,7 +44,7 @@ export function checkDraft(draft: Draft): CheckedDraft {
     setAll(draft.spec, gaps.filter(isText), (index) => `${BLANK} ${index + 1}>`),
   )
   const otherGaps = gaps.filter((path) => !isText(path))
-  const added = mergeProblems(draft.problems, withoutGuesses(kind, spec, problems, otherGaps))
+  const added = mergeProblems(open, withoutGuesses(kind, spec, problems, otherGaps))
     .slice(draft.problems.length)
     .filter(({ message }) => !message.includes(BLANK))
   const preview =

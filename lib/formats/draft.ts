@@ -28,6 +28,8 @@ export interface Draft extends Place {
   ignoreChanges?: string[]
   /** What reading it found. The kind's own rules have not run. */
   problems: FileProblem[]
+  /** What its tool lets go unsaid, and has to be asked only if the resource is new. */
+  ifNew: FileProblem[]
   /** Where each path of the spec was written. */
   places: Map<string, Place>
 }

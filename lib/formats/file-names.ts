@@ -1,14 +1,3 @@
-const READABLE = /\.(tf|tofu|tfvars|json|ya?ml|md|markdown|sh|bash)$/i
-
-/** Whether a file inside a folder is worth reading. A file that is named by itself is always read. */
-export function isImportable(name: string): boolean {
-  return READABLE.test(name) && !name.startsWith('.') && name !== 'package-lock.json'
-}
-
-export function isSkippedFolder(name: string): boolean {
-  return name.startsWith('.') || name === 'node_modules'
-}
-
 const AUTOMATIC = [/(^|\/)terraform\.tfvars$/, /(^|\/)terraform\.tfvars\.json$/, /\.auto\.tfvars(\.json)?$/]
 
 /** Terraform loads these files of variables by their names, in this order. */

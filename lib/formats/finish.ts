@@ -1,7 +1,7 @@
 import type { Dialect } from '@/lib/core/formats'
 import { isWithin, joinPath } from '@/lib/core/json'
 import { isPlaceholder, normalise } from '@/lib/core/normalise'
-import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
+import { errorAt, isBlocking, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { type BlockShape, shapeOf } from '@/lib/core/shape'
 import { mergeProblems } from '@/lib/core/validate'
 import { didYouMean } from '@/lib/core/words'
@@ -13,10 +13,9 @@ import type { Answer, Found, PlacedProblem } from './found'
 import type { Source } from './source'
 
 /** Turns what a reader found into a draft. `used` gathers the answers that applied to it. */
-export function finish(found: Found, answers: Answer[], used: Set<Answer>): Draft {
+export function finish(found: Found, key: string, answers: Answer[], used: Set<Answer>): Draft {
   const { kind, dialect, label, at } = found
   const shape = shapeOf(kind.schema)
-  const key = `${at.file}:${at.line}:${label}`
   const conformed = conform(shape, found.arguments, dialect)
   let { name, problem: nameProblem } = readName(found.name)
   let { input } = conformed
@@ -40,6 +39,8 @@ export function finish(found: Found, answers: Answer[], used: Set<Answer>): Draf
   )
   const own = found.problems.filter(({ path, severity }) => severity === 'warning' || !settled.includes(path))
   const read = found.refine?.(patch) ?? patch
+  const reading = [...open, ...problems]
+  const remarks = mergeProblems(reading, dialect?.review?.(read) ?? []).slice(reading.length)
   const places = conformed.places.set(NAME_PATH, found.name?.at ?? at)
   const draft = { ...at, key, label, name, places }
   const place = ({ at, ...problem }: Problem & Partial<PlacedProblem>): Draft['problems'][number] => ({
@@ -53,7 +54,8 @@ export function finish(found: Found, answers: Answer[], used: Set<Answer>): Draf
     spec: dialect?.read?.(read) ?? read,
     delete: found.delete || undefined,
     ignoreChanges: found.ignoreChanges?.length ? found.ignoreChanges : undefined,
-    problems: [...own, ...mergeProblems([...open, ...problems], dialect?.review?.(read) ?? [])].map(place),
+    problems: [...own, ...reading, ...remarks.filter((remark) => !isBlocking(remark))].map(place),
+    ifNew: remarks.filter(isBlocking).map(place),
   }
 }
 

@@ -2,9 +2,10 @@ import type { Dialect } from '@/lib/core/formats'
 import type { Json, Spec } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
 import type { Problem } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
 import { type FileProblem, fileProblem } from './draft'
 import { LIMITS } from './limits'
-import { LimitError, type Place, ReadError, type Source } from './source'
+import { LimitError, type Place, ReadError, type Source, sizeOf } from './source'
 
 export type PlacedProblem = Problem & { at: Place; variable?: string }
 
@@ -35,7 +36,11 @@ export class Findings {
 
   add(found: Found): void {
     if (this.resources.length === LIMITS.resources) {
-      throw new LimitError(`An import can hold ${LIMITS.resources.toLocaleString('en-US')} resources at most.`)
+      throw new LimitError(`An import can hold ${count(LIMITS.resources, 'resource')} at most.`)
+    }
+    if (found.arguments && sizeOf(found.arguments) > LIMITS.valuesPerResource) {
+      const { file, line } = found.at
+      throw new LimitError(`The resource at ${file}:${line} has more than ${count(LIMITS.valuesPerResource, 'value')}.`)
     }
     this.resources.push(found)
   }

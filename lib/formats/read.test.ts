@@ -37,6 +37,7 @@ test.each([
       /^ *- \w+:.*\n +\w/m.test(text) ? text : text.replace(/^( {2})+/gm, (run) => '\t'.repeat(run.length / 2)),
   ],
   ['spaces at the ends of lines', (text) => text.replaceAll('\n', '  \n')],
+  ['no-break spaces to indent', (text) => text.replace(/^ +(\w+: )?/gm, (start) => start.replaceAll(' ', '\u00A0'))],
   ['no last line break', (text) => text.trimEnd()],
   ['comments in other scripts', (text) => `# 节点池 "a\n# группа it's\n${text}# ✓ {\n`],
   ['quoted numbers', (text) => text.replace(/(?<=[:=] )(\d+)$/gm, '"$1"')],
@@ -92,6 +93,15 @@ test("passes over a folder's other files, and the examples in its README", async
   expect(Object.keys((await check(others, { folder: true })).specs)).toEqual(['example'])
 })
 
+test('can be kept to some resources, whose neighbours then block nothing', async () => {
+  const files = { 'main.tf': gkePool('', 'a') + gkePool('node_count = var.size', 'b') }
+  expect(await check(files, { only: ['google_container_node_pool.a'] })).toMatchObject({
+    drafts: [{ name: 'a' }],
+    said: [],
+  })
+  expect((await check(files, { only: ['c'] })).said).toEqual([like(/^error .*define no "c"/)])
+})
+
 describe('limits', () => {
   const using = (expression, locals = '') => ({
     'a.tf': `locals {\n${locals}\n}\n${gkePool(`node_locations = ${expression}`)}`,
@@ -111,14 +121,17 @@ describe('limits', () => {
     ],
     ['aliases that double', { 'a.yaml': `${own}  a0: &a0 [x]\n${doubling}` }, /Aliases expand/],
     ['many aliases', { 'a.yaml': `${own}  a: &a x\n  b: [${'*a,'.repeat(1001)}]` }, /1,000 aliases/],
-    ['deep expressions', using(`${'['.repeat(20_000)}${']'.repeat(20_000)}`), /100 levels/],
+    ['many documents', { 'a.yaml': '---\na: 1\n'.repeat(5001) }, /5,000 documents/],
+    ['a large resource', { 'a.yaml': `${own}  nodeLocations: [${'a,'.repeat(5001)}]` }, /5,000 values/],
+    ['deep expressions', using(`${'['.repeat(200)}${']'.repeat(200)}`), /100 levels/],
+    ['templates that never close', using('"¢{'.repeat(500_000)), /100 levels/],
     ['a long sum', using(Array(20_000).fill('1').join('+')), /100 levels/],
     [
       'a long chain of locals',
       using('local.v5000', `v0 = 1\n${chain(5000, (last) => last)}`),
       /chain of more than 400/,
     ],
-    ['lists that double', using('local.v60', `v0 = 1\n${chain(60, (last) => `[${last}, ${last}]`)}`), /500,000 parts/],
+    ['lists that double', using('local.v60', `v0 = 1\n${chain(60, (last) => `[${last}, ${last}]`)}`), /200,000 parts/],
     [
       'text that doubles',
       using('local.v60', `v0 = "x"\n${chain(60, (last) => `"¢{${last}}¢{${last}}"`)}`),
@@ -137,7 +150,7 @@ describe('limits', () => {
     ['a wide format', using('format("%999999999s", "a")'), /5,000,000 steps/],
     ['a huge count', { 'a.tf': gkePool('count = 1000000000') }, /5,000,000 steps/],
     ['too many resources', { 'a.tf': gkePool('count = 1001') }, /1,000 resources/],
-    ['nonsense', { 'a.tf': '{ = ( ] "x" '.repeat(100_000) }, /not valid Terraform/],
+    ['nonsense', { 'a.tf': '{ = ] "x" '.repeat(100_000) }, /not valid Terraform/],
     [
       'shell variables that double',
       { 'a.sh': `A=x\n${'A=¢A¢A\n'.repeat(60)}yc k8s node-group create ¢A --cores 2` },

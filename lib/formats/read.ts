@@ -19,6 +19,8 @@ export interface ReadOptions {
   /** As Terraform's `-var`, and for a script's variables. They win over every file. */
   variables?: Record<string, string>
   answers?: Answer[]
+  /** Names, or labels such as Terraform addresses. Other resources are left out, with their problems. */
+  only?: string[]
 }
 
 export interface Reading {
@@ -46,9 +48,22 @@ export async function readResources(files: SourceFile[], options: ReadOptions = 
   }
 
   const used = new Set<Answer>()
-  const resources = findings.resources.map((found) => finish(found, options.answers ?? [], used))
-  questionRepeats(resources)
+  const seen = new Map<string, number>()
+  const drafts = findings.resources.map((found) => {
+    // Without its line, so that an answer outlives an edit further up the file.
+    const key = `${found.at.file}#${found.label}`
+    const number = (seen.get(key) ?? 0) + 1
+    seen.set(key, number)
+    return finish(found, number === 1 ? key : `${key}#${number}`, options.answers ?? [], used)
+  })
   const { problems } = findings
+  const isNamed = ({ name, label }: Draft, wanted: string): boolean => wanted === name || wanted === label
+  const resources = drafts.filter((draft) => options.only?.some((wanted) => isNamed(draft, wanted)) ?? true)
+  for (const wanted of options.only ?? []) {
+    if (!drafts.some((draft) => isNamed(draft, wanted)))
+      problems.push(fileProblem('error', `The files define no "${wanted}".`))
+  }
+  questionRepeats(resources)
   if (resources.length === 0 && !problems.some(isBlocking)) problems.push(nothingFound(files, findings))
   for (const { path } of resources.length > 0 ? (options.answers ?? []).filter((answer) => !used.has(answer)) : []) {
     problems.push(fileProblem('error', `The answer for "${path}" fits no resource in these files.`))

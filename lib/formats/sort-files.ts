@@ -12,9 +12,14 @@ export type Sorted = Record<'terraform' | 'variables' | 'shown' | 'manifests' | 
 const HCL_BLOCK =
   /^[ \t]*(?:(?:resource|module|variable|data|output|provider)[ \t]+["\w][^\n]{0,300}|locals[ \t]*|terraform[ \t]*)\{/m
 
-/** One spelling of line ends, and no byte order mark. */
+/** A line's indentation and its key, where web pages and chats put no-break spaces. Those in values are left alone. */
+const LINE_START = /^[ \u00A0-]*(?:\w[\w./-]*[ \u00A0]*[:=][ \u00A0]*)?/gm
+
+/** No byte order mark, and one spelling of line ends and of spaces. */
 export function tidy(file: SourceFile): SourceFile {
-  return { ...file, text: file.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') }
+  const text = file.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  if (!text.includes('\u00A0')) return { ...file, text }
+  return { ...file, text: text.replace(LINE_START, (start) => start.replaceAll('\u00A0', ' ')) }
 }
 
 export function refuseExcess(files: SourceFile[]): void {

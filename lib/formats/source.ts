@@ -94,3 +94,8 @@ export function jsonOf(node: Source): Json {
   if (node.type === 'unknown') return null
   return Object.fromEntries([...node.entries].map(([key, item]) => [key, jsonOf(item)]))
 }
+
+export function sizeOf(node: Source): number {
+  const children = node.type === 'list' ? node.items : node.type === 'object' ? [...node.entries.values()] : []
+  return children.reduce((size, child) => size + sizeOf(child), 1)
+}

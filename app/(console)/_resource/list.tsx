@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { accountNames, mayCreate, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { ExportSelection } from '@/components/export/selection'
 import { paths } from '@/components/paths'
 import { CreateButton } from '@/components/resources/create-button'
 import { ResourceList } from '@/components/resources/resource-list'
@@ -21,7 +22,9 @@ export async function Resources({ category, title, searchParams }: ResourcesProp
   const action = <CreateButton category={category} allowed={mayCreate(caller)} />
   return (
     <Page title={title} actions={action}>
-      <ResourceList {...{ category, seed, accounts, action }} />
+      <ExportSelection>
+        <ResourceList {...{ category, seed, accounts, action }} />
+      </ExportSelection>
     </Page>
   )
 }

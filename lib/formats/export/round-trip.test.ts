@@ -24,7 +24,7 @@ const MAY_LOSE = {
 }
 
 /** What an import remarks on when it is not set. */
-const REMARKED = /^(k8s_worker_number|vpc_id|location|allocation_policy.location.\d.zone)$/
+const REMARKED = /^(k8s_worker_number|vpc_id)$/
 
 /** Inside a flag's properties there are only ids, zones and times. */
 const IN_PROPERTIES = /^allocation_policy|network_interface|maintenance_window/

@@ -1,5 +1,6 @@
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter'
-import { type Place, ReadError, type SourceFile } from '../source'
+import { LIMITS } from '../limits'
+import { type Place, ReadError, type SourceFile, tooDeep } from '../source'
 import { expressionOf } from './expressions'
 import type { Block, Body, Expression } from './syntax'
 import { childrenOf, deeper, nth, ofType, placeOf, syntaxError, type Walk } from './tree'
@@ -25,6 +26,7 @@ export async function withHclParser<T>(use: (parser: HclParser) => T): Promise<T
 
   function parse(walk: Walk): Body {
     const { path, text } = walk.file
+    refuseWildNesting(walk)
     let [reports, faultOffset] = [0, 0]
     const tree = parser.parse(`${text}\n`, null, {
       progressCallback: ({ hasError, currentOffset }) => {
@@ -56,6 +58,15 @@ export async function withHclParser<T>(use: (parser: HclParser) => T): Promise<T
   } finally {
     for (const tree of trees) tree.delete()
     parser.delete()
+  }
+}
+
+/** The parser slows badly on brackets that never close. Those in strings count too, so the margin is wide. */
+function refuseWildNesting({ file: { path, text }, line }: Walk): void {
+  let depth = 0
+  for (const { 0: bracket, index } of text.matchAll(/[{[(}\])]/g)) {
+    depth = Math.max(0, depth + ('{[('.includes(bracket) ? 1 : -1))
+    if (depth > 10 * LIMITS.depth) throw tooDeep({ file: path, line: line ?? text.slice(0, index).split('\n').length })
   }
 }
 

@@ -9,7 +9,7 @@ import { externalName, resolveLinks } from './references'
 
 const READ_KEYS = ['forProvider', 'initProvider', 'providerConfigRef', 'providerRef']
 
-/** One managed resource. `siblings` are all the Kubernetes documents of the import. */
+/** One managed resource. `siblings` are the documents of the import that it may refer to. */
 export function readManaged(
   document: Source,
   { kind, mapping }: { kind: Kind; mapping: CrossplaneMapping },

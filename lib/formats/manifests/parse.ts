@@ -15,6 +15,8 @@ export function parseManifest(file: SourceFile): Source[] {
   try {
     return parseYaml({ path, text: withoutTabs(text) })
   } catch (error) {
+    const comment = text.search(/^[ \t]*\/\//m)
+    if (comment >= 0) refuse('Neither JSON nor YAML has // comments. Remove this one, or start it with #.', comment)
     const template = text.search(/(^|[:-] )[ \t]{0,200}\{\{/m)
     if (template < 0) throw error
     return refuse('This is a template. Render it first, as "helm template" does, and import the result.', template)

@@ -34,7 +34,9 @@ export function readManifests(files: SourceFile[], findings: Findings): void {
     const parsed = findings.attempt(() => documentsOf(file), isOurs ? 'error' : 'warning') ?? []
     return parsed.map((document) => ({ document, file }))
   })
-  const siblings = documents.map(({ document }) => document).filter((document) => sourceAt(document, 'apiVersion'))
+  const siblings = documents
+    .map(({ document }) => document)
+    .filter((document) => LINKED.some((service) => textAt(document, 'apiVersion')?.startsWith(service)))
   for (const { document, file } of documents) findings.attempt(() => readDocument(document, file, siblings, findings))
 }
 
@@ -93,6 +95,6 @@ function readKubernetes(
         MANAGED.map(({ mapping }) => mapping.kind),
       )
     if (hint) findings.warn(`The kind "${type}" is not imported.${hint}`, document.at)
-    findings.others.add(`a ${type} of ${group}`)
+    findings.others.add(`the kind ${type} of ${group}`)
   }
 }

@@ -12,7 +12,7 @@ test('finds the commands among others, and reads flags as people write them', as
 echo ${CREATE} printed --cores 2
 export ZONE=ru-central1-a
 PREFIX="shop"
-yc vpc network create --name main && yc --profile prod k8s node-group create \\
+yc vpc network create --name main && yc --profile ¢(cat my profile) k8s node-group create \\
   --name="¢{PREFIX}-web" --cluster-name demo \\  
   --platform=standard-v3 --cores 2 --memory 4G --disk-size 65536MB
   --preemptible --auto-repair=false \\

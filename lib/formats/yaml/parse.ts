@@ -19,11 +19,15 @@ export function parseYaml({ path, text }: SourceFile): Source[] {
   })
 }
 
-/** Drives the parser by hand, to refuse deep nesting before anything recurses into it. */
+/** Drives the parser by hand, to refuse what is too deep or too large before anything is built from it. */
 function* tokensOf(text: string, lines: LineCounter, locate: Locate): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine)
+  const tooMany = (what: string): ReadError => new ReadError(`More than ${what} in one file.`, locate(parser.offset))
+  let [documents, values] = [0, 0]
   lines.addNewLine(0)
   for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme === '---' && ++documents > LIMITS.documents) throw tooMany(count(LIMITS.documents, 'document'))
+    if (/^[,:-]$/.test(lexeme) && ++values > LIMITS.values) throw tooMany(count(LIMITS.values, 'value'))
     yield* parser.next(lexeme)
     if (parser.stack.length > LIMITS.depth + 2) throw tooDeep(locate(parser.offset))
   }

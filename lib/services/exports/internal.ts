@@ -1,7 +1,7 @@
 import { inArray } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { type Resource, resources } from '@/db/schema'
-import type { CloudIdentity, ExportFormat } from '@/lib/core/formats'
+import { type CloudIdentity, EXPORT_FORMATS, type ExportFormat, formatsOf } from '@/lib/core/formats'
 import type { Exportable } from '@/lib/formats/export/prepare'
 import { writeResources } from '@/lib/formats/export/write'
 import type { ExportView } from './views'
@@ -23,5 +23,7 @@ export async function cloudIdentities(rows: Resource[]): Promise<(row: Resource)
 export function viewExport(exportables: Exportable[], format: ExportFormat, title?: string): ExportView {
   const { text, extension, written, notes } = writeResources(exportables, format)
   const name = (exportables.length === 1 ? exportables[0]?.name : title) || 'nodeyard'
-  return { text, fileName: `${name.replace(/[^\w-]/g, '_')}.${extension}`, resources: written, notes }
+  const offered = new Set(['yaml', ...exportables.flatMap(({ kind }) => formatsOf(kind))])
+  const formats = EXPORT_FORMATS.filter((each) => offered.has(each))
+  return { text, formats, fileName: `${name.replace(/[^\w-]/g, '_')}.${extension}`, resources: written, notes }
 }

@@ -37,6 +37,8 @@ export type DraftExport = z.input<typeof draftExport>
 export const exportView = z.object({
   text: z.string(),
   fileName: z.string(),
+  /** Those that at least one of the resources can be written in. */
+  formats: z.array(z.enum(EXPORT_FORMATS)),
   /** How many resources the text holds. */
   resources: z.int(),
   /** What was left out, and why. The text says the same in comments. */

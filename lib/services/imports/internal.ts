@@ -10,6 +10,7 @@ import { visibleAccounts } from '../accounts/internal'
 import { type Caller, roleOn } from '../caller'
 import { Denial, invalid } from '../errors'
 import { parseInput } from '../input'
+import { importRefusal } from './access'
 import type { importInput } from './views'
 
 type Input = z.output<typeof importInput>
@@ -28,12 +29,11 @@ export interface Imported extends Reading {
 }
 
 export async function readFiles(caller: Caller, { files, varFiles, variables, answers }: Input): Promise<Imported> {
+  const refusal = importRefusal(caller)
+  if (refusal) throw new Denial('forbidden', refusal)
   const accounts = (await visibleAccounts(caller)).filter(({ id }) =>
     atLeast(roleOn(caller, id) ?? 'viewer', 'operator'),
   )
-  if (accounts.length === 0 && !caller.isAdmin) {
-    throw new Denial('forbidden', 'Importing needs the operator role on an account.')
-  }
   const chosen = varFiles.map((path, index) => {
     const file = files.find((known) => known.path === path)
     if (!file) throw invalid([errorAt(`varFiles.${index}`, 'Is not among the files.')])

@@ -9,7 +9,7 @@ import { checkDraft } from '@/lib/formats/check'
 import { type Draft, placeProblem } from '@/lib/formats/draft'
 import { isChoosable } from '@/lib/formats/file-names'
 import { kindOf } from '@/lib/providers/specs'
-import type { Caller } from '../caller'
+import { type Caller, roleOn } from '../caller'
 import { compareDraft } from './compare'
 import { parseImport, readFiles } from './internal'
 import { type DraftView, type ImportInput, type ImportView, importInput } from './views'
@@ -24,13 +24,18 @@ export async function readImport(caller: Caller, given: ImportInput): Promise<Im
     .from(resources)
     .where(and(inArray(resources.name, names), isNull(resources.goneAt)))
   return {
-    drafts: await Promise.all(drafts.map((draft) => viewDraft(draft, accountOf(draft), rows))),
+    drafts: await Promise.all(drafts.map((draft) => viewDraft(caller, draft, accountOf(draft), rows))),
     problems: problems.filter(({ resource }) => resource === null),
     varFiles: input.files.map(({ path }) => path).filter(isChoosable),
   }
 }
 
-async function viewDraft(draft: Draft, target: Account | Problem, rows: Resource[]): Promise<DraftView> {
+async function viewDraft(
+  caller: Caller,
+  draft: Draft,
+  target: Account | Problem,
+  rows: Resource[],
+): Promise<DraftView> {
   const { key, label, file, line, kind, name } = draft
   const { schema, scopePaths } = kindOf(kind)
   const account = 'id' in target ? target : undefined
@@ -44,6 +49,7 @@ async function viewDraft(draft: Draft, target: Account | Problem, rows: Resource
     ...{ key, label, file, line, kind, name },
     account: account?.name ?? null,
     accountId: account?.id ?? null,
+    role: (account && roleOn(caller, account.id)) ?? null,
     spec: maskSecrets(shapeOf(schema), draft.spec),
     delete: draft.delete ?? false,
     summary: checked?.summary ?? null,

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { ROLES } from '@/lib/core/roles'
 import { changeView, json, jsonObject } from '../view-parts'
 
 /** Room for the largest import, once JSON has escaped it. */
@@ -61,6 +62,8 @@ const draftView = z.object({
   name: z.string(),
   account: z.string().nullable(),
   accountId: z.uuid().nullable(),
+  /** The caller's, on that account. */
+  role: z.enum(ROLES).nullable(),
   /** What the files set, with secrets masked. */
   spec: jsonObject,
   delete: z.boolean(),

@@ -116,7 +116,11 @@ const COMPOUND: Record<string, Compound> = {
     path: WINDOWS,
     properties: ['days', 'start', 'duration'],
     read: ({ days = ['all'], start, duration }) =>
-      days.flatMap(daysOf).map((day) => ({ day, start_time: start?.at(-1), duration: duration?.at(-1) })),
+      [...new Set([...new Set(days)].flatMap(daysOf))].map((day) => ({
+        day,
+        start_time: start?.at(-1),
+        duration: duration?.at(-1),
+      })),
     write: ({ day, start_time, duration }) => (day ? { days: day, start: start_time, duration } : undefined),
   },
 }

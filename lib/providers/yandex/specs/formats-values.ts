@@ -8,6 +8,7 @@ export interface Codec {
   write(value: Json): string | undefined
 }
 
+const MOST_PROPERTIES = 100
 const UNITS = 'kmgt'
 
 /** Commas part the items, and `yc` documents no way to escape one. */
@@ -64,7 +65,9 @@ export interface Properties {
 /** `zone=a,subnets=[b,c]`, split at the commas outside brackets. */
 export function propertiesOf(text: string, known: string[]): Properties | undefined {
   const properties: Properties = { values: {}, warnings: [] }
-  for (const item of text.match(/(?:\[[^[\]]*\]|[^,])+/g) ?? []) {
+  const parts = text.match(/(?:\[[^[\]]*\]|[^,])+/g) ?? []
+  if (parts.length > MOST_PROPERTIES) return undefined
+  for (const item of parts) {
     const [name, value] = pairOf(item) ?? []
     if (name === undefined || value === undefined) return undefined
     const items = value

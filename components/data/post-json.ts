@@ -1,0 +1,25 @@
+import { NAME_PATH, type Problem } from '@/lib/core/problem'
+import { NO_ANSWER, type Outcome } from './outcome'
+
+/** A REST call in the form of an action, for input that is larger than an action takes, or that changes nothing. */
+export async function postJson<Value>(url: string, body: unknown, signal?: AbortSignal): Promise<Outcome<Value>> {
+  const headers = { 'content-type': 'application/json' }
+  try {
+    const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body), signal })
+    if (response.ok) return { ok: true, value: await response.json() }
+    const { code, detail, problems = [], ...extra } = await response.json()
+    const placed = problems.map((problem: Problem) =>
+      problem.path === 'name' ? { ...problem, path: NAME_PATH } : problem,
+    )
+    return { ok: false, refusal: { code, message: detail, problems: placed, extra } }
+  } catch {
+    return { ok: false, refusal: { code: 'unanswered', message: NO_ANSWER, problems: [], extra: {} } }
+  }
+}
+
+/** The same for a query, which fails with a sentence that can be shown. */
+export async function queryByPost<Value>(url: string, body: unknown, signal: AbortSignal): Promise<Value> {
+  const outcome = await postJson<Value>(url, body, signal)
+  if (!outcome.ok) throw new Error(outcome.refusal.message)
+  return outcome.value
+}

@@ -1,0 +1,142 @@
+import { type ReactNode, useId } from 'react'
+import { kindOf } from '@/lib/providers/specs'
+import type { DraftView } from '@/lib/services/imports/views'
+import type { Action } from '../data/outcome'
+import { useAction } from '../data/use-action'
+import { paths } from '../paths'
+import { ChangeList } from '../plans/change-list'
+import { SpecView } from '../resources/spec-view'
+import { lacking } from '../roles'
+import { Badge } from '../ui/badge'
+import { Button, ButtonLink } from '../ui/button'
+import { Disclosure } from '../ui/disclosure'
+import { RefusalNotice } from '../ui/notice'
+import { DraftQuestions, isAnswerable } from './draft-questions'
+import type { Reply } from './import-state'
+import { Place, ProblemList } from './problem-list'
+
+interface DraftCardProps {
+  draft: DraftView
+  replies: Reply[]
+  /** Why nothing can be done with any draft just now. */
+  held: string | undefined
+  /** The draft is about to be read again. */
+  isBusy: boolean
+  onReply: (reply: Reply) => void
+  onOpen: () => void
+  onReview: () => void
+  adopt: Action<[id: string], unknown>
+}
+
+export function DraftCard({
+  draft,
+  replies,
+  held,
+  isBusy,
+  onReply,
+  onOpen,
+  onReview,
+  adopt,
+}: DraftCardProps): ReactNode {
+  const { name, label, existing, problems, role } = draft
+  const id = useId()
+  const adopting = useAction(adopt)
+  const kind = kindOf(draft.kind)
+  const unanswered = problems.some(({ severity }) => severity === 'question')
+    ? 'Answer the questions first.'
+    : undefined
+  const errors = problems.filter(({ severity }) => severity === 'error')
+  const refusal = (blocking: unknown[], needed: 'operator' | 'editor'): string | undefined =>
+    held ?? unanswered ?? (blocking.length > 0 || !role ? 'Mend the errors first.' : lacking(role, needed))
+  const isNew = !existing && !draft.delete
+
+  return (
+    <article aria-labelledby={id} className="space-y-3 rounded-md border p-4">
+      <header className="space-y-0.5">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <h2 id={id} className="wrap-anywhere font-medium text-base">
+            {name || label}
+          </h2>
+          <Standing draft={draft} isSettled={!unanswered} />
+          <span className="ml-auto">
+            <Place {...draft} />
+          </span>
+        </div>
+        <p className="wrap-anywhere text-faint text-sm">
+          {[kind.label + (draft.account ? ` in ${draft.account}` : ''), draft.summary].filter(Boolean).join(' · ')}
+        </p>
+      </header>
+      <DraftQuestions {...{ draft, replies, onReply }} />
+      <ProblemList problems={problems.filter((problem) => !isAnswerable(problem))} />
+      {existing && !draft.delete && !unanswered && <Difference existing={existing} />}
+      <Disclosure title="What was read">
+        <SpecView kind={kind} spec={draft.spec} />
+      </Disclosure>
+      <RefusalNotice refusal={adopting.refusal} />
+      <div className="flex flex-wrap justify-end gap-2">
+        {existing && (
+          <ButtonLink href={paths.resource({ id: existing.id, category: kind.category })}>Open it</ButtonLink>
+        )}
+        {isNew && (
+          <Button
+            unavailable={refusal(
+              errors.filter(({ path }) => path === ''),
+              'editor',
+            )}
+            busy={isBusy}
+            onClick={onOpen}
+          >
+            Open in the form
+          </Button>
+        )}
+        {existing?.managed === false ? (
+          <Button
+            variant="primary"
+            busy={adopting.pending}
+            unavailable={refusal([], 'editor')}
+            onClick={() => void adopting.run(existing.id)}
+          >
+            Adopt
+          </Button>
+        ) : (
+          <Button
+            variant="primary"
+            unavailable={refusal(errors, existing && !draft.delete ? 'operator' : 'editor')}
+            onClick={onReview}
+          >
+            Review plan
+          </Button>
+        )}
+      </div>
+    </article>
+  )
+}
+
+/** Whether it exists is only known once its name and its place are. */
+function Standing({
+  draft: { existing, delete: isDeletion },
+  isSettled,
+}: {
+  draft: DraftView
+  isSettled: boolean
+}): ReactNode {
+  if (isDeletion) return <Badge tone="bad">To delete</Badge>
+  if (existing) return existing.managed ? <Badge>Managed</Badge> : <Badge tone="warn">Exists, not managed</Badge>
+  return isSettled ? <Badge tone="good">New</Badge> : <Badge tone="busy">Has questions</Badge>
+}
+
+function Difference({ existing: { changes, managed } }: { existing: NonNullable<DraftView['existing']> }): ReactNode {
+  return (
+    <>
+      <p className="text-sm text-soft">
+        {changes.length === 0
+          ? 'It matches what exists.'
+          : 'It differs from what exists, and a plan would change this:'}
+      </p>
+      {changes.length > 0 && <ChangeList changes={changes} />}
+      {!managed && (
+        <p className="text-faint text-sm">Adopting changes nothing in the cloud. You can review a plan afterwards.</p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,139 @@
+'use client'
+
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { FileInput } from 'lucide-react'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
+import { isBlocking } from '@/lib/core/problem'
+import { count } from '@/lib/core/words'
+import { kindOf } from '@/lib/providers/specs'
+import type { ImportInput, ImportPlanInput, ImportView } from '@/lib/services/imports/views'
+import type { PlanView } from '@/lib/services/plans/views'
+import type { Action } from '../data/outcome'
+import { postJson, queryByPost } from '../data/post-json'
+import { useDebounced } from '../data/use-debounced'
+import { setUrlState, useUrlState } from '../data/use-url-state'
+import { apiPath, paths } from '../paths'
+import { usePlanDialog } from '../plans/plan-dialog'
+import type { ApplyPlan } from '../plans/plan-review'
+import { SpecForm } from '../spec-form/spec-form'
+import { Button } from '../ui/button'
+import { Empty } from '../ui/empty'
+import { Loading } from '../ui/loading'
+import { Notice } from '../ui/notice'
+import { Page } from '../ui/page'
+import { DraftCard } from './draft-card'
+import { VariableQuestions } from './draft-questions'
+import { inputOf, type Reply, useImportState, withReply } from './import-state'
+import { ProblemList } from './problem-list'
+import { SourcePanel } from './source-panel'
+
+const PAUSE_MS = 300
+const DRAFTS_AT_A_TIME = 25
+
+interface ImportPageProps {
+  personId: string
+  apply: ApplyPlan
+  adopt: Action<[id: string], unknown>
+}
+
+/** The files are large, so a query is keyed by a number that stands for them. */
+let readings = 0
+
+export function ImportPage({ personId, apply, adopt }: ImportPageProps): ReactNode {
+  const [state, change] = useImportState(personId)
+  const settled = useDebounced(state, PAUSE_MS)
+  const { input, number } = useMemo(
+    (): { input: ImportInput; number: number } => ({ input: inputOf(settled), number: ++readings }),
+    [settled],
+  )
+  const isEmpty = input.files.length === 0
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ['import', number],
+    queryFn: ({ signal }) => queryByPost<ImportView>(apiPath('imports'), input, signal),
+    enabled: !isEmpty,
+    placeholderData: keepPreviousData,
+    retry: false,
+    gcTime: 0,
+  })
+  const { drafts = [], problems = [], varFiles = [] } = (!isEmpty && data) || {}
+  const isBusy = isFetching || settled !== state
+  const [shown, setShown] = useState(DRAFTS_AT_A_TIME)
+  const { open, dialog } = usePlanDialog(apply)
+  const plan = (draft: Omit<ImportPlanInput, keyof ImportInput>) =>
+    postJson<PlanView>(apiPath('imports/plans'), { ...inputOf(state), ...draft })
+
+  const { replies } = state
+  const onReply = (reply: Reply): void => change({ replies: withReply(replies, reply) })
+  useEffect(() => {
+    // The answers to a resource that has been edited out of the text go with it.
+    const current = replies.filter(({ resource }) => !resource || drafts.some(({ key }) => key === resource))
+    if (!isBusy && drafts.length > 0 && current.length < replies.length) change({ replies: current })
+  })
+
+  const opened = useUrlState().draft
+  const editing = drafts.find(({ key }) => key === opened)
+  if (editing?.accountId && editing.account) {
+    const { key, name, spec, account, accountId } = editing
+    const kind = kindOf(editing.kind)
+    return (
+      <Page
+        title={`New ${kind.label}`}
+        trail={[{ label: 'Import', href: paths.import() }]}
+        description={`In ${account}, filled in from ${editing.label}.`}
+      >
+        <SpecForm
+          {...{ kind, accountId, apply }}
+          initial={{ name, spec }}
+          problems={editing.problems.filter(isBlocking)}
+          exportAs={{ account }}
+          cancelHref={paths.import()}
+          makePlan={(reading) => plan({ key, name: reading.name, spec: reading.patch })}
+        />
+      </Page>
+    )
+  }
+
+  const held = error || problems.some(isBlocking) ? 'Mend the files first.' : undefined
+  const adoptAndRead: typeof adopt = (id) => adopt(id).finally(refetch)
+  return (
+    <Page
+      title="Import"
+      description="Terraform, Crossplane, KubeVela, yc commands or Nodeyard's own files become drafts. Nothing in them is run, and no cloud is changed until you apply a plan."
+    >
+      <div className="grid grid-cols-1 items-start gap-x-10 gap-y-6 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+        <div className="xl:sticky xl:top-18">
+          <SourcePanel {...{ state, change }} choosable={varFiles} />
+        </div>
+        <section aria-label="Drafts" aria-busy={isBusy} className="min-w-0 space-y-3">
+          <p role="status" className="font-medium text-sm">
+            {isEmpty || !data ? 'Drafts' : count(drafts.length, 'draft')}
+          </p>
+          {isEmpty && (
+            <Empty icon={FileInput} title="Nothing to read yet">
+              Each cluster, pool or instance in your files appears here, with whatever still needs an answer.
+            </Empty>
+          )}
+          {!isEmpty && !data && !error && <Loading>Reading…</Loading>}
+          {error && (
+            <Notice tone="bad" action={<Button onClick={() => void refetch()}>Try again</Button>}>
+              {error.message}
+            </Notice>
+          )}
+          <ProblemList problems={problems} />
+          <VariableQuestions {...{ drafts, replies, onReply }} />
+          {drafts.slice(0, shown).map((draft) => (
+            <DraftCard
+              key={draft.key}
+              {...{ draft, replies, held, isBusy, onReply }}
+              adopt={adoptAndRead}
+              onOpen={() => setUrlState({ draft: draft.key }, 'push')}
+              onReview={() => open(`Plan ${draft.name}`, () => plan({ key: draft.key }))}
+            />
+          ))}
+          {drafts.length > shown && <Button onClick={() => setShown(shown + DRAFTS_AT_A_TIME)}>Show more</Button>}
+        </section>
+      </div>
+      {dialog}
+    </Page>
+  )
+}
