@@ -9,9 +9,11 @@ import { addImageCommands } from './commands/images'
 import { addKeyCommands } from './commands/keys'
 import { addManageCommands } from './commands/manage'
 import { addPlanCommands } from './commands/plan'
+import { addRestCommand } from './commands/rest'
 import { addRestoreCommand } from './commands/restore'
 import { addSandboxCommand } from './commands/sandbox'
 import { addServeCommand } from './commands/serve'
+import { addStoredPlanCommands } from './commands/stored-plan'
 import { addWorkerCommand } from './commands/worker'
 import { explainFailure } from './explain-failure'
 
@@ -38,6 +40,8 @@ addExportCommand(program)
 addGetCommands(program)
 addChangeCommands(program)
 addManageCommands(program)
+addStoredPlanCommands(program)
+addRestCommand(program)
 addImageCommands(program)
 addBackupCommand(program)
 addRestoreCommand(program)

@@ -1,7 +1,10 @@
 import type { AccountView } from '@/lib/services/accounts/views'
+import type { AuditView } from '@/lib/services/audit/views'
 import type { LeftoverView } from '@/lib/services/leftovers/views'
 import type { NodeView } from '@/lib/services/nodes/views'
 import type { OperationSummary } from '@/lib/services/operations/views'
+import type { PersonView } from '@/lib/services/people/views'
+import type { PlanView } from '@/lib/services/plans/views'
 import type { ResourceView } from '@/lib/services/resources/views'
 import type { Columns } from './output'
 
@@ -53,4 +56,29 @@ export const leftoverColumns: Columns<LeftoverView> = {
   ACCOUNT: (leftover) => leftover.account,
   SINCE: (leftover) => leftover.leftAt,
   NOTE: (leftover) => leftover.note,
+}
+
+export const approvalColumns: Columns<PlanView> = {
+  ID: (plan) => plan.id,
+  STATE: (plan) => plan.approval?.state,
+  TITLE: (plan) => plan.title,
+  ACCOUNT: (plan) => plan.account,
+  BY: (plan) => plan.author,
+}
+
+export const personColumns: Columns<PersonView> = {
+  EMAIL: (person) => person.email,
+  STATUS: (person) => person.status,
+  ADMIN: (person) => (person.isAdmin ? 'yes' : 'no'),
+  'SIGNED IN': (person) => person.signedInAt,
+  ID: (person) => person.id,
+}
+
+export const auditColumns: Columns<AuditView> = {
+  AT: (entry) => entry.at,
+  WHO: (entry) => entry.actor,
+  ACTION: (entry) => entry.action,
+  OUTCOME: (entry) => entry.outcome,
+  ACCOUNT: (entry) => entry.account,
+  TARGET: (entry) => entry.target,
 }

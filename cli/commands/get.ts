@@ -2,7 +2,16 @@ import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import { HEALTHS } from '@/lib/core/observation'
 import type { KindView } from '@/lib/services/kinds/views'
 import { get, getAll, type Query } from '../client/api'
-import { accountColumns, leftoverColumns, nodeColumns, operationColumns, resourceColumns } from '../client/columns'
+import {
+  accountColumns,
+  approvalColumns,
+  auditColumns,
+  leftoverColumns,
+  nodeColumns,
+  operationColumns,
+  personColumns,
+  resourceColumns,
+} from '../client/columns'
 import { type Columns, printJson, printTable } from '../client/output'
 import { ID, type PickFlags, pickResource, withPickFlags } from '../client/pick'
 
@@ -28,6 +37,9 @@ const LISTS = {
   operations: operationColumns,
   leftovers: leftoverColumns,
   kinds: kindColumns,
+  approvals: approvalColumns,
+  people: personColumns,
+  audit: auditColumns,
 }
 type List = keyof typeof LISTS
 
@@ -46,8 +58,8 @@ async function filtersOf(list: List, name: string | undefined, flags: Flags): Pr
   const { account, health } = flags
   const pool = flags.pool && (await pickResource(flags.pool, flags)).id
   const cluster = flags.cluster && !pool ? (await pickResource(flags.cluster, { account }, 'cluster')).id : undefined
-  const named = { accounts: 'account', nodes: 'q' }[list as string] ?? 'name'
-  return { account, health, pool, resource: pool, cluster, ...(name && { [named]: name }) }
+  const named = { accounts: 'account', nodes: 'q', audit: 'q' }[list as string] ?? 'name'
+  return { account, health, pool, resource: pool, target: pool, cluster, ...(name && { [named]: name }) }
 }
 
 async function printList(list: List, query: Query, flags: Flags): Promise<number> {

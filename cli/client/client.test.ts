@@ -1,0 +1,161 @@
+import { readdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { afterAll, beforeAll, expect, it } from 'vitest'
+import { kinds } from '@/lib/providers/specs'
+import { makeScratchFolder, ROOT, removeFolder } from '@/test/scratch'
+import { startSandboxProcess, startServer, type TestSandbox, type TestServer } from '@/test/server'
+
+let server: TestServer
+let sandbox: TestSandbox
+const folder = makeScratchFolder()
+
+beforeAll(async () => {
+  sandbox = await startSandboxProcess({ operationMs: 50 })
+  server = await startServer({ sandbox })
+})
+afterAll(async () => {
+  await server.stop()
+  await sandbox.stop()
+  removeFolder(folder)
+})
+
+const json = async (...command: string[]) => JSON.parse((await server.cli([...command, '--json'])).stdout)
+const writes = async () => (await sandbox.admin('GET', '/calls')).filter(({ write }) => write).length
+function file(name: string, spec: object, more = {}) {
+  const at = path.join(folder, `${crypto.randomUUID()}.json`)
+  writeFileSync(
+    at,
+    JSON.stringify(
+      { kind: 'gke-node-pool', name, account: 'sandbox-gke', spec: { cluster: 'demo', ...spec }, ...more },
+      null,
+      1,
+    ),
+  )
+  return at
+}
+
+it('has an example of every kind, and applies each cloud one to the sandbox as it stands', async () => {
+  expect(
+    readdirSync(path.join(ROOT, 'examples'))
+      .filter((name) => name.endsWith('.yaml'))
+      .sort(),
+  ).toEqual(kinds.map(({ id }) => `${id}.yaml`).sort())
+  const examples = kinds
+    .filter(({ provider }) => provider !== 'libvirt')
+    .map(({ id }) => path.join(ROOT, 'examples', `${id}.yaml`))
+  const before = await writes()
+  expect((await json('plan', '-f', ...examples)).plans.map(({ action }) => action)).toEqual(
+    examples.map(() => 'create'),
+  )
+  expect(await writes()).toBe(before)
+  const { operations, problems } = await json('apply', '--yes', '--wait', '-f', ...examples)
+  expect(
+    operations.map(({ state, failure }) => failure ?? state),
+    JSON.stringify(problems),
+  ).toEqual(examples.map(() => 'succeeded'))
+  expect((await json('plan', '-f', ...examples)).plans.map(({ changes }) => changes)).toEqual(examples.map(() => []))
+})
+
+it('takes a pool from a file through scaling and finding to deletion', async () => {
+  const pool = file('typed', { nodeCount: 1 })
+  expect(await server.cli(['apply', '-f', pool])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('3 nodes'),
+    stderr: expect.stringContaining('--yes'),
+  })
+  expect(await server.cli(['apply', '-f', pool, '--yes', '--wait'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('succeeded'),
+  })
+  expect((await json('scale', 'typed', '2', '--yes', '--wait')).plans).toMatchObject([
+    { nodes: { before: 3, after: 6 } },
+  ])
+  const { items, total } = await json('get', 'nodes', '--pool', 'typed', '--limit', '4')
+  expect([items.length, total]).toEqual([4, 6])
+  expect((await server.cli(['find', items[0].privateIps[0]])).stdout).toMatch(
+    new RegExp(`^NAME .*\\n${items[0].name} +healthy`),
+  )
+  expect(await server.cli(['find', 'no-such-node'])).toMatchObject({ status: 1, stdout: '' })
+  expect((await json('apply', '-f', file('typed', {}, { delete: true }), '--yes', '--wait')).operations).toMatchObject([
+    { action: 'delete', state: 'succeeded' },
+  ])
+})
+
+it('applies nothing when one file is wrong, and says where', async () => {
+  const before = await writes()
+  const outcome = await server.cli([
+    'apply',
+    '--yes',
+    '-f',
+    file('good', { nodeCount: 1 }),
+    file('bad', { nodeConfig: { diskSizeGb: 2 } }),
+  ])
+  expect(outcome).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/\.json:\d+: error: bad: nodeConfig\.diskSizeGb: Must be at least/),
+  })
+  expect(await writes()).toBe(before)
+})
+
+it('offers adoption, never guesses between namesakes, and tells wrong usage apart', async () => {
+  const { status, stderr } = await server.cli(['plan', '-f', file('default-pool', { nodeCount: 2 })])
+  const [, id] = stderr.match(/nodeyard adopt (\S+)/)
+  expect([status, (await json('adopt', id)).managed]).toEqual([1, true])
+  await server.cli(['apply', '--yes', '--wait', '-f', file('default-pool', { cluster: 'shop-prod', nodeCount: 0 })])
+  expect(await server.cli(['scale', 'default-pool', '1', '--yes'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Add --account and --cluster'),
+  })
+  expect([(await server.cli(['scale', id, 'many'])).status, (await server.cli(['get', 'things'])).status]).toEqual([
+    2, 2,
+  ])
+  expect(await server.cli(['get', 'pools'], { env: { NODEYARD_TOKEN: 'wrong' } })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('token'),
+  })
+})
+
+it('answers the plan routes as scripts rely on them', async () => {
+  const { api } = server
+  const body = {
+    kind: 'gke-node-pool',
+    name: 'scripted',
+    account: 'sandbox-gke',
+    spec: { cluster: 'demo', nodeCount: 1 },
+  }
+  expect(await api('POST', '/plans', { ...body, spec: { cluster: 'demo', nodeCuont: 1 } })).toMatchObject({
+    status: 422,
+    body: {
+      status: 422,
+      problems: [{ severity: 'error', path: 'nodeCuont', message: expect.stringContaining('nodeCount') }],
+    },
+  })
+  const run = async (plan) =>
+    (
+      await api(
+        'GET',
+        `/operations/${(await api('POST', `/plans/${plan.id}/apply`, { confirm: plan.confirmations })).body.id}?wait=25`,
+      )
+    ).body
+  expect(await run((await api('POST', '/plans', body)).body)).toMatchObject({ state: 'succeeded' })
+
+  const deletion = (await api('POST', '/plans', { ...body, delete: true })).body
+  expect(deletion).toMatchObject({
+    action: 'delete',
+    confirmations: ['destroy:scripted'],
+    nodes: { before: 3, after: 0 },
+  })
+  expect((await api('POST', `/plans/${deletion.id}/apply`, { confirm: [] })).status).toBe(422)
+  await sandbox.admin('POST', '/controls/gke/resize', { pool: 'scripted', size: 2 })
+  expect((await api('POST', `/plans/${deletion.id}/apply`, { confirm: deletion.confirmations })).status).toBe(409)
+
+  const { paths } = JSON.parse((await server.cli(['rest', 'GET', '/openapi.json'])).stdout)
+  expect(
+    paths['/api/v1/plans/{id}/apply'].post.requestBody.content['application/json'].schema.properties,
+  ).toHaveProperty('confirm')
+  const { items } = (await api('GET', '/kinds')).body
+  expect(items.find(({ kind }) => kind === body.kind).schema.properties.nodeCount).toMatchObject({
+    type: 'integer',
+    title: expect.any(String),
+  })
+})
