@@ -12,7 +12,7 @@ const MOST_ROWS = 60
 
 /** The nodes that would exist, as the form is typed in. */
 export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
-  const { reading, shape } = useFormState()
+  const { reading, shape, before } = useFormState()
   const choices = useLoadedChoices()
   // A mask stands in for a stored secret, and need not pass that secret's rules.
   const broken = schemaProblems(kind.schema, reading.spec).filter(({ path }) => !fieldAt(shape, path).secret)
@@ -23,7 +23,9 @@ export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
   const errors = reading.problems.filter(({ severity, path }) => severity === 'error' && path !== NAME_PATH)
   const unmet = [...broken, ...errors.filter((problem) => !isReviewed(problem))]
   const labels = [...new Set(unmet.map(({ path }) => fieldAt(shape, path).label).filter(Boolean))]
-  const preview = unmet.length === 0 && kind.preview({ name: reading.name || 'NAME', spec: reading.spec, choices })
+  const preview =
+    unmet.length === 0 &&
+    kind.preview({ name: reading.name || 'NAME', spec: reading.spec, choices, exists: Boolean(before) })
 
   return (
     <section aria-label="Preview" className="overflow-hidden rounded-md border bg-panel">

@@ -116,8 +116,8 @@ export interface Kind<S = Spec> {
   assists?: Assist<S>[]
   /** Warnings, questions, and errors that involve the name. Runs on a spec that passed the schema. */
   review?(resource: { name: string; spec: S }): Problem[]
-  /** The nodes that would exist. Runs on a spec that passed the schema, with defaults applied. */
-  preview(resource: { name: string; spec: S; choices: LoadedChoices }): Preview
+  /** The nodes that would exist. Runs on a spec that passed the schema, with defaults applied unless it `exists`. */
+  preview(resource: { name: string; spec: S; choices: LoadedChoices; exists?: boolean }): Preview
   /** Paths that an autoscaler or auto-upgrade moves under this spec. They are never drift. */
   unowned?(spec: S): string[]
   /** Overrides a field's own `effect`, where that depends on the values. */
