@@ -13,7 +13,7 @@ import {
 } from './machines'
 import { acceleratorsIn, diskTypesIn, machineTypesIn, regionOf, SERVICE_ACCOUNTS, ZONES } from './offer'
 import { type Request, type Route, routesOf } from './route'
-import { COMPUTE_URL, PROJECT } from './state'
+import { type Cloud, COMPUTE_URL, PROJECT } from './state'
 
 const { read, write } = routesOf('compute', '/compute/v1')
 
@@ -41,10 +41,19 @@ function managers(request: Request): PlacedGroup[] {
   return groupsIn(request).filter(({ group }) => matches(groupName(group)))
 }
 
+/** Later pages come from the list that the first was cut from, so that a large fleet is walked once. */
+const longLists = new WeakMap<Cloud, { key: string; machines: Machine[] }>()
+
 function instances(request: Request): Machine[] {
-  const matches = filterOf(request.query, 'name')
-  const started = groupsIn(request).flatMap((placed) => machinesOf(placed, request.cloud.now))
-  return started.filter(({ group, member }) => !member.failed && matches(memberName(group, member)))
+  const { cloud, query, params } = request
+  const key = `${params.zone} ${query.get('filter')}`
+  const kept = longLists.get(cloud)
+  if (query.has('pageToken') && kept?.key === key) return kept.machines
+  const matches = filterOf(query, 'name')
+  const all = groupsIn(request).flatMap((placed) => machinesOf(placed, cloud.now))
+  const machines = all.filter(({ group, member }) => !member.failed && matches(memberName(group, member)))
+  longLists.set(cloud, { key, machines })
+  return machines
 }
 
 type View<Item> = (item: Item, now: number) => object

@@ -93,6 +93,15 @@ describe('a refresh', () => {
     await expect(connect({ endpoint }).read(ref)).rejects.toMatchObject({ type: 'unreachable' })
   })
 
+  it('never takes a pool whose groups it cannot find for an empty, healthy one', async () => {
+    const { account, connect } = await open()
+    const endpoint = await rewriting(account.settings.endpoint, (path, json) =>
+      path.includes('/aggregated/') ? {} : json,
+    )
+    const pool = await connect({ endpoint }).read(ref)
+    expect(pool).toMatchObject({ phase: 'degraded', reason: expect.stringContaining('has no instance group') })
+  })
+
   it('shows a state that it has never seen as it came, and as unfinished', async () => {
     const { controls, cloud } = await open()
     controls.scriptStates({ pool: 'default-pool', states: [42] })

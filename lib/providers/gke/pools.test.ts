@@ -27,6 +27,7 @@ describe('rules that need the account', () => {
     [{ nodeConfig: { imageType: 'cos' } }, 'nodeConfig.imageType', 'COS_CONTAINERD'],
     [{ nodeLocations: ['us-east1-b'] }, 'nodeLocations.0', 'outside us-central1'],
     [{ nodeLocations: ['us-central1-z'] }, 'nodeLocations.0', 'not a zone of us-central1'],
+    [{ upgradeSettings: { strategy: 'BLUE_GREEN', maxSurge: 2 } }, 'upgradeSettings.maxSurge', 'Only for the SURGE'],
     [{ version: '1.35' }, 'version', 'not on offer'],
     [{ nodeCount: 1, initialNodeCount: 2 }, 'initialNodeCount', 'not both'],
     [{ cluster: 'research', version: '1.33' }, 'version', 'STABLE release channel'],
@@ -121,6 +122,18 @@ describe('a file that is applied again', () => {
 })
 
 describe('a change', () => {
+  it('of zones needs the name typed, and brings a new zone to the size of the others', async () => {
+    const id = await b.create('shifted', { cluster: 'demo', nodeLocations: ['us-central1-a', 'us-central1-b'] })
+    for (const zone of ['us-central1-a', 'us-central1-b']) b.controls.resizeZone({ pool: 'shifted', zone, size: 2 })
+    const plan = await b.edit(id, { nodeLocations: ['us-central1-b', 'us-central1-f'] })
+    expect(plan).toMatchObject({ confirmations: ['destroy:shifted'], nodes: { before: 4, after: 4 } })
+    await b.succeed(plan)
+    expect((await b.pool(id)).zones).toMatchObject([
+      { zone: 'us-central1-b', healthy: 2 },
+      { zone: 'us-central1-f', healthy: 2 },
+    ])
+  })
+
   it('is reviewed with its pace, and shrinks the pool before it rolls it', async () => {
     const id = await b.create('paced', { cluster: 'demo', nodeCount: 4, upgradeSettings: { maxSurge: 2 } })
     const plan = await b.edit(id, { nodeCount: 3, nodeConfig: { machineType: 'e2-small' } })

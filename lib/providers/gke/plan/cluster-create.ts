@@ -8,13 +8,11 @@ import { catalog } from '../catalog/catalog'
 import { listZones } from '../catalog/offer'
 import { clusterZones, previewCluster } from '../specs/cluster'
 import type { ClusterSpec } from '../specs/cluster-schema'
-import { isZone, regionOf } from '../specs/names'
+import { FIRST_POOL, isZone, regionOf } from '../specs/names'
 import { clusterMessage } from '../wire/cluster'
 import { newPoolMessage } from '../wire/new-pool'
 import { saleProblems, zoneProblems } from './pool-checks'
 import { info, those, warning } from './words'
-
-export const FIRST_POOL = 'default-pool'
 
 export function identityProblems({ project }: Google, spec: ClusterSpec): Problem[] {
   const [given, only] = [spec.workloadIdentityConfig?.workloadPool, `${project}.svc.id.goog`]
@@ -58,7 +56,7 @@ export async function planClusterCreation(google: Google, name: string, spec: Cl
 
   const firstPool = newPoolMessage(FIRST_POOL, spec.initialNodeCount ?? 1, { nodeConfig: spec.nodeConfig })
   const cluster = { ...(clusterMessage(spec) as JsonObject), name, nodePools: [firstPool as JsonObject] }
-  const { summary, total } = previewCluster({ spec })
+  const { summary, total } = previewCluster({ name, spec })
   const isOpen = !spec.masterAuthorizedNetworksConfig && !spec.privateClusterConfig?.enablePrivateEndpoint
   return {
     problems: [],

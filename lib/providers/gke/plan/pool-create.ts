@@ -1,4 +1,4 @@
-import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { type JsonObject, withValueAt } from '@/lib/core/json'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
 import { errorAt, type Problem } from '@/lib/core/problem'
@@ -46,6 +46,19 @@ async function withOfferedVersion(google: Google, cluster: Cluster, spec: PoolSp
   )
 }
 
+function cautions({ nodeConfig, management }: PoolSpec): Consequence[] {
+  const { spot, preemptible, serviceAccount = 'default' } = nodeConfig ?? {}
+  return those(
+    (spot || preemptible) &&
+      warning(`Google may take ${spot ? 'Spot' : 'preemptible'} nodes back at any time, with 30 seconds' notice.`),
+    !management?.autoUpgrade && info('Auto-upgrade is off: the nodes get security fixes only when you upgrade them.'),
+    serviceAccount === 'default' &&
+      warning(
+        "The nodes run as Compute Engine's default service account, which often has far more rights than they need.",
+      ),
+  )
+}
+
 export async function planPoolCreation(
   google: Google,
   ref: ResourceRef,
@@ -69,7 +82,8 @@ export async function planPoolCreation(
 
   const old = predecessor && poolIn(cluster, predecessor.cloudName)
   const nodePool = newPoolMessage(ref.cloudName, perZone, spec, old && inheritance(old, cluster))
-  const { machineType, spot, preemptible, serviceAccount = 'default' } = spec.nodeConfig ?? {}
+  const machineType = spec.nodeConfig?.machineType
+  const known = predecessor ? cautions(predecessor.spec).map(({ text }) => text) : []
   return {
     problems: [],
     nodesAfter,
@@ -78,18 +92,13 @@ export async function planPoolCreation(
       { type: 'create-pool', title: `Create node pool ${ref.cloudName}`, input: { nodePool: nodePool as JsonObject } },
     ],
     consequences: those(
-      info(`Creates ${sizeInWords(perZone, zones.length)} of type ${machineType}, in ${listWords(zones)}.`),
+      info(`Creates ${sizeInWords(perZone, zones.length)}. They are ${machineType} machines, in ${listWords(zones)}.`),
       spec.autoscaling && info(`The autoscaler then keeps it at ${boundsInWords(spec.autoscaling, zones.length)}.`),
-      (spot || preemptible) &&
-        warning(`Google may take ${spot ? 'Spot' : 'preemptible'} nodes back at any time, with 30 seconds' notice.`),
       spec.version !== after.version &&
         warning(`GKE no longer creates pools at ${after.version}, so the new nodes run ${spec.version}.`),
-      !nodePool.management?.autoUpgrade &&
-        info('Auto-upgrade is off: the nodes get security fixes only when you upgrade them.'),
-      serviceAccount === 'default' &&
-        warning(
-          "The nodes run as Compute Engine's default service account, which often has far more rights than they need.",
-        ),
+      ...cautions({ ...spec, management: { autoUpgrade: Boolean(nodePool.management?.autoUpgrade) } }).filter(
+        ({ text }) => !known.includes(text),
+      ),
     ),
   }
 }

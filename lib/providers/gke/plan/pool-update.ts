@@ -1,5 +1,5 @@
 import { type Change, touches } from '@/lib/core/diff'
-import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
+import { type Consequence, type DriverPlan, destroyConfirmation, refusedPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import type { PlannedStep } from '@/lib/core/step'
 import { count, listWords } from '@/lib/core/words'
@@ -15,6 +15,7 @@ import { poolProblems, sizeProblems } from './pool-checks'
 import { danger, info, those, warning } from './words'
 
 interface Edit {
+  name: string
   observed: ObservedResource
   before: PoolSpec
   after: PoolSpec
@@ -25,6 +26,8 @@ interface Sizing {
   /** The count per zone to set, if any. */
   resizeTo?: number
   nodesAfter: number
+  /** The nodes in zones that are dropped. */
+  lost: number
   consequences: Consequence[]
 }
 
@@ -46,7 +49,7 @@ function sizing({ observed, before, after, changes }: Edit, initialNodeCount: nu
     fewer > 0 && warning(`GKE picks ${count(fewer, 'node')} to drain and delete.`),
     resizeTo !== undefined && after.autoscaling && warning('Autoscaling is on, so the size may soon move again.'),
   )
-  return { resizeTo, nodesAfter, consequences }
+  return { resizeTo, nodesAfter, lost, consequences }
 }
 
 function rollWords({ before, after }: Edit, rolls: string[], nodes: number): Consequence[] {
@@ -86,9 +89,9 @@ function scalingWords({ observed, after, changes }: Edit): Consequence[] {
 }
 
 export async function planPoolUpdate(google: Google, edit: Edit): Promise<DriverPlan> {
-  const { observed, after, changes } = edit
+  const { name, observed, after, changes } = edit
   const cluster = await getCluster(google, observed.scope)
-  const { resizeTo, nodesAfter, consequences } = sizing(
+  const { resizeTo, nodesAfter, lost, consequences } = sizing(
     edit,
     poolIn(cluster, observed.cloudName)?.initialNodeCount ?? 0,
   )
@@ -125,6 +128,9 @@ export async function planPoolUpdate(google: Google, edit: Edit): Promise<Driver
     touches(changes, 'nodeConfig.taint') && after.nodeConfig?.taint?.some(({ effect }) => effect === 'NO_EXECUTE')
   return {
     problems: [],
+    confirmations: those(
+      lost > 0 && destroyConfirmation(name, `${name} loses ${count(lost, 'node')} with their zones.`),
+    ),
     nodesAfter,
     nodesAtMost: mostNodes(after.autoscaling, after.nodeLocations?.length ?? 1),
     steps: [...stepsOf(quiet), ...(shrinks ? resize : []), ...stepsOf(rolling), ...(shrinks ? [] : resize)],

@@ -1,8 +1,9 @@
 import type { Resolution, ResolveRequest } from '@/lib/core/driver'
 import { type Spec, stableJson, valueAt, withValueAt } from '@/lib/core/json'
+import type { ResourceRef } from '@/lib/core/observation'
 import { errorAt, type Problem } from '@/lib/core/problem'
 import { listWords } from '@/lib/core/words'
-import { getCluster } from '../api/container'
+import { getCluster, poolIn } from '../api/container'
 import type { Google } from '../api/google'
 import { compareVersions, isVersionOf, masterVersions, nodeVersions } from '../catalog/versions'
 import type { ClusterSpec } from '../specs/cluster-schema'
@@ -42,10 +43,10 @@ function withVersion({ spec, notes = [] }: Resolution, path: string, picked: str
   return { spec: withValueAt(spec, path, picked), notes: [...notes, ...note] }
 }
 
-async function ownEntries(google: Google, scope: string, spec: PoolSpec): Promise<PoolSpec['nodeConfig']> {
+async function ownEntries(google: Google, ref: ResourceRef, spec: PoolSpec): Promise<PoolSpec['nodeConfig']> {
   const { labels, resourceLabels, metadata, taint = [] } = spec.nodeConfig ?? {}
-  const cluster = taint.some(mayBeAddedTaint) ? await getCluster(google, scope) : {}
-  const config = poolMessage(spec).config ?? {}
+  const cluster = taint.some(mayBeAddedTaint) ? await getCluster(google, ref.scope) : {}
+  const config = poolMessage(spec, poolIn(cluster, ref.cloudName)).config ?? {}
   return {
     ...spec.nodeConfig,
     labels: splitEntries(labels, isAddedLabel).own,
@@ -55,13 +56,25 @@ async function ownEntries(google: Google, scope: string, spec: PoolSpec): Promis
   }
 }
 
+/** A setting of the other upgrade strategy would be dropped, which is right only for one that was there before. */
+function idleProblems({ upgradeSettings: given }: PoolSpec, before: PoolSpec | null): Problem[] {
+  const [idle, needed] =
+    given?.strategy === 'BLUE_GREEN' ? [['maxSurge', 'maxUnavailable'], 'SURGE'] : [['blueGreenSettings'], 'BLUE_GREEN']
+  const isNew = (key: string): boolean =>
+    Boolean(valueAt(given, key)) &&
+    stableJson(valueAt(given, key)) !== stableJson(valueAt(before?.upgradeSettings, key))
+  return idle.filter(isNew).map((key) => errorAt(`upgradeSettings.${key}`, `Only for the ${needed} strategy.`))
+}
+
 async function resolvePool(
   google: Google,
-  scope: string,
+  ref: ResourceRef,
   given: PoolSpec,
   before: PoolSpec | null,
 ): Promise<Resolution> {
-  let spec = withoutIdleSettings({ ...given, nodeConfig: await ownEntries(google, scope, given) })
+  const problems = idleProblems(given, before)
+  if (problems.length > 0) return { spec: given, problems }
+  let spec = withoutIdleSettings({ ...given, nodeConfig: await ownEntries(google, ref, given) })
   if (before) {
     spec = withImplied(spec)
     const [was, wanted] = [before.networkConfig, spec.networkConfig]
@@ -80,12 +93,12 @@ async function resolvePool(
   const alias = spec.version
   if (alias === undefined) return resolution
   if (before?.version && isVersionOf(before.version, alias)) return withVersion(resolution, 'version', before.version)
-  const cluster = await getCluster(google, scope)
+  const cluster = await getCluster(google, ref.scope)
   const offered = await nodeVersions(google, cluster)
   return withVersion(resolution, 'version', pickVersion('version', alias, offered, cluster.currentMasterVersion ?? ''))
 }
 
-const FIRST_POOL = ['initialNodeCount', 'nodeConfig', 'removeDefaultNodePool']
+const FIRST_POOL_PATHS = ['initialNodeCount', 'nodeConfig', 'removeDefaultNodePool']
 
 async function resolveCluster(google: Google, given: ClusterSpec, before: ClusterSpec | null): Promise<Resolution> {
   const spec: ClusterSpec = {
@@ -95,7 +108,7 @@ async function resolveCluster(google: Google, given: ClusterSpec, before: Cluste
     subnetwork: networkSpelling(given.subnetwork, google.project),
     resourceLabels: splitEntries(given.resourceLabels, isAddedResourceLabel).own,
   }
-  const resolution = ignoring(FIRST_POOL, spec, before)
+  const resolution = ignoring(FIRST_POOL_PATHS, spec, before)
   const [path, alias, present] = ['minMasterVersion', spec.minMasterVersion, before?.minMasterVersion]
   if (alias === undefined) return resolution
   const keeping = { ...resolution, spec: withValueAt(resolution.spec, path, present) }
@@ -109,5 +122,5 @@ async function resolveCluster(google: Google, given: ClusterSpec, before: Cluste
 export function resolve(google: Google, { ref, spec, before }: ResolveRequest): Promise<Resolution> {
   return ref.kind === CLUSTER_KIND
     ? resolveCluster(google, spec as ClusterSpec, before as ClusterSpec | null)
-    : resolvePool(google, ref.scope, spec, before)
+    : resolvePool(google, ref, spec, before)
 }

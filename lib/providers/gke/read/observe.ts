@@ -47,8 +47,12 @@ export function observeCluster(google: Google, cluster: Cluster): ObservedResour
 }
 
 /** GKE calls a pool running while a group fails to grow, and broken while most of it works. */
-function poolStatus(pool: NodePool, nodes: ObservedNode[]): Status {
+function poolStatus(pool: NodePool, groups: Groups, nodes: ObservedNode[]): Status {
   const status = statusOf(pool)
+  const missing = pool.instanceGroupUrls?.find((url) => !groups.byUrl.has(url))
+  if (status.phase === 'ready' && missing) {
+    return { ...status, phase: 'degraded', reason: `Compute Engine has no instance group ${lastSegment(missing)}.` }
+  }
   const stuck = nodes.find((node) => node.health === 'unhealthy' && node.machineType === null)
   if (status.phase === 'ready' && stuck) {
     return { ...status, phase: 'degraded', reason: `A node in ${stuck.zone} is missing. ${stuck.reason}` }
@@ -69,7 +73,7 @@ export function observePool(google: Google, cluster: Cluster, pool: NodePool, gr
   const urls = pool.instanceGroupUrls ?? []
   const own = urls.flatMap((url) => groups.byUrl.get(url) ?? [])
   const nodes = own.some((group) => group.nodes === null) ? null : own.flatMap((group) => group.nodes ?? [])
-  const status = poolStatus(pool, nodes ?? [])
+  const status = poolStatus(pool, groups, nodes ?? [])
   const sizes = zoneSizes(pool, groups)
   return {
     kind: POOL_KIND,

@@ -110,7 +110,6 @@ const fields = z.strictObject({
     ...firstPool,
     label: 'Nodes per zone',
     help: 'The size of default-pool, which GKE creates with the cluster. Afterwards, change the pool itself.',
-    unit: 'per zone',
     common: true,
     default: 1,
   }),

@@ -1,10 +1,10 @@
 import { defineKind, type Preview } from '@/lib/core/kind'
 import { type ClusterSpec, clusterSchema, rangesOf } from './cluster-schema'
-import { previewNodes } from './counts'
+import { nodeName, previewNodes } from './counts'
 import { clusterFormats } from './formats'
 import { GROUPS } from './groups'
 import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
-import { CLUSTER_KIND, isZone, resourceName } from './names'
+import { CLUSTER_KIND, FIRST_POOL, isZone, resourceName } from './names'
 
 /** `null` is one of the three zones that GKE picks for a regional cluster. */
 export function clusterZones({ location, nodeLocations }: ClusterSpec): (string | null)[] {
@@ -12,15 +12,13 @@ export function clusterZones({ location, nodeLocations }: ClusterSpec): (string 
   return nodeLocations ?? [null, null, null]
 }
 
-export function previewCluster({ spec }: { spec: ClusterSpec }): Preview {
+export function previewCluster({ name, spec, exists }: { name: string; spec: ClusterSpec; exists?: boolean }): Preview {
   const kind = `A ${isZone(spec.location) ? 'zonal' : 'regional'} cluster in ${spec.location}`
+  if (exists) return { summary: `${kind}. Its nodes are changed through their pools.`, total: null, nodes: [] }
   if (spec.removeDefaultNodePool) return { summary: `${kind}, with no nodes until you add a pool`, total: 0, nodes: [] }
-  const first = previewNodes(
-    spec.initialNodeCount ?? 1,
-    clusterZones(spec),
-    spec.nodeConfig?.machineType ?? 'e2-medium',
-  )
-  return { ...first, summary: `${kind}, with a default-pool of ${first.summary}` }
+  const node = { name: nodeName(name, FIRST_POOL), machineType: spec.nodeConfig?.machineType ?? 'e2-medium' }
+  const first = previewNodes(spec.initialNodeCount ?? 1, clusterZones(spec), node)
+  return { ...first, summary: `${kind}, with a ${FIRST_POOL} of ${first.summary}` }
 }
 
 export const cluster = defineKind<ClusterSpec>({

@@ -5,6 +5,7 @@ import type { Autoscaling } from './size-fields'
 
 /** "3 per zone in 3 zones: 9 nodes". */
 export function sizeInWords(perZone: number, zones: number): string {
+  if (zones === 1) return `${count(perZone, 'node')} in 1 zone`
   return `${perZone.toLocaleString('en-US')} per zone in ${count(zones, 'zone')}: ${count(perZone * zones, 'node')}`
 }
 
@@ -31,12 +32,22 @@ export function startingCount(spec: PoolSpec, zones: number): number {
   return Math.min(Math.ceil(totalMinNodeCount / zones), Math.floor(totalMaxNodeCount / zones))
 }
 
-/** GKE ends a node's name in random characters, so no name is known beforehand. */
-export function previewNodes(perZone: number, zones: (string | null)[], machineType: string | undefined): Preview {
+/** GKE shortens longer names by a rule that it does not publish. */
+const LONGEST_KEPT_WHOLE = 16
+
+/** A node's name, but for its random end. */
+export function nodeName(cluster: string | undefined, pool: string): string | null {
+  return cluster && Math.max(cluster.length, pool.length) <= LONGEST_KEPT_WHOLE ? `gke-${cluster}-${pool}-‹id›` : null
+}
+
+export function previewNodes(
+  perZone: number,
+  zones: (string | null)[],
+  node: { name: string | null; machineType: string | undefined },
+): Preview {
   const total = perZone * zones.length
-  const nodes = Array.from(
-    { length: Math.min(total, MOST_PREVIEWED_NODES) },
-    (_, index): NodePreview => ({ name: null, zone: zones[Math.floor(index / perZone)] ?? null, machineType }),
-  )
+  const nodes = Array.from({ length: Math.min(total, MOST_PREVIEWED_NODES) }, (_, index): NodePreview => {
+    return { name: node.name, zone: zones[Math.floor(index / perZone)] ?? null, machineType: node.machineType }
+  })
   return { summary: sizeInWords(perZone, zones.length), total, nodes }
 }

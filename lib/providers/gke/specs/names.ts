@@ -3,6 +3,9 @@ import { text } from '@/lib/core/field'
 export const CLUSTER_KIND = 'gke-cluster'
 export const POOL_KIND = 'gke-node-pool'
 
+/** The pool that a cluster is created with. */
+export const FIRST_POOL = 'default-pool'
+
 export const LONGEST_NAME = 40
 
 export const resourceName = text(

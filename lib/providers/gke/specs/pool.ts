@@ -1,7 +1,7 @@
-import { defineKind, type LoadedChoices, type Preview, type Verb } from '@/lib/core/kind'
+import { defineKind, type Kind, type LoadedChoices, type Verb } from '@/lib/core/kind'
 import { type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { count } from '@/lib/core/words'
-import { boundsInWords, previewNodes, startingCount } from './counts'
+import { boundsInWords, nodeName, previewNodes, startingCount } from './counts'
 import { poolFormats } from './formats'
 import { GROUPS } from './groups'
 import { LIFECYCLE, orphans, secretTargets } from './lifecycle'
@@ -41,11 +41,17 @@ function zonesOf(spec: PoolSpec, choices: LoadedChoices): string[] | undefined {
   return spec.nodeLocations ?? (chosen?.facts?.zones as string[] | undefined)
 }
 
-function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
+const preview: Kind<PoolSpec>['preview'] = ({ name, spec, choices, exists }) => {
   const zones = zonesOf(spec, choices)
+  const bounds = spec.autoscaling && boundsInWords(spec.autoscaling, zones?.length)
+  if (exists && (bounds || spec.nodeCount === undefined)) {
+    const summary = bounds ? `Autoscaled from ${bounds}` : 'Its zones differ in size. A count makes them equal.'
+    return { summary, total: null, nodes: [] }
+  }
   const perZone = startingCount(spec, zones?.length ?? 1)
-  const scaling = spec.autoscaling ? `, then autoscaled from ${boundsInWords(spec.autoscaling, zones?.length)}` : ''
-  const known = previewNodes(perZone, zones ?? [null], spec.nodeConfig?.machineType)
+  const scaling = bounds ? `, then autoscaled from ${bounds}` : ''
+  const node = { name: nodeName(spec.cluster?.split('/').at(-1), name), machineType: spec.nodeConfig?.machineType }
+  const known = previewNodes(perZone, zones ?? [null], node)
   if (zones) return { ...known, summary: known.summary + scaling }
   return { ...known, total: null, summary: `${count(perZone, 'node')} in each of the cluster's zones${scaling}` }
 }

@@ -62,6 +62,12 @@ describe('a node pool', () => {
 })
 
 describe('a cluster', () => {
+  it('previews no first pool once it exists', () => {
+    const resource = { name: 'a', spec: { location: 'us-central1' }, choices: {} }
+    expect(cluster.preview(resource).nodes).toHaveLength(3)
+    expect(cluster.preview({ ...resource, exists: true }).nodes).toEqual([])
+  })
+
   it('is protected from deletion unless it says otherwise', () => {
     expect(checkNew(cluster, 'a', { location: 'us-central1' }).spec.deletionProtection).toBe(true)
   })

@@ -14,23 +14,19 @@ const bounds = z.strictObject({
   minNodeCount: field(nodesPerZone.optional(), {
     label: 'Fewest nodes per zone',
     help: 'The autoscaler leaves at least this many in each zone.',
-    unit: 'per zone',
     placeholder: '0',
   }),
   maxNodeCount: field(nodesPerZone.min(1).optional(), {
     label: 'Most nodes per zone',
     help: 'The autoscaler adds no more than this many in each zone.',
-    unit: 'per zone',
   }),
   totalMinNodeCount: field(nodesInAll.optional(), {
     label: 'Fewest nodes in total',
     help: 'A lower bound over all zones, in place of the bounds per zone.',
-    unit: 'in total',
   }),
   totalMaxNodeCount: field(nodesInAll.min(1).optional(), {
     label: 'Most nodes in total',
     help: 'An upper bound over all zones, in place of the bounds per zone.',
-    unit: 'in total',
   }),
   locationPolicy: field(z.enum(['BALANCED', 'ANY']).optional(), {
     label: 'Spread over zones',
@@ -64,21 +60,10 @@ export const sizeFields = {
     role: 'operator',
     label: 'Nodes per zone',
     help: 'The pool has this many nodes in each of its zones: 3 in three zones makes 9.',
-    unit: 'per zone',
     common: true,
     default: 1,
     filled: true,
     when: (spec) => spec.autoscaling === undefined && spec.initialNodeCount === undefined,
-  }),
-  initialNodeCount: field(nodesPerZone.optional(), {
-    group: GROUPS.size,
-    effect: 'refused',
-    label: 'Nodes per zone at the start',
-    help: 'The size to create an autoscaled pool with. It is ignored once the pool exists.',
-    unit: 'per zone',
-    placeholder: "The autoscaler's minimum",
-    writeOnly: true,
-    when: (spec) => spec.autoscaling !== undefined,
   }),
   autoscaling: field(bounds.superRefine(checkBounds).optional(), {
     group: GROUPS.size,
@@ -86,5 +71,14 @@ export const sizeFields = {
     toggle: true,
     label: 'Autoscaling',
     help: 'GKE adds and removes nodes as pods need them, within bounds per zone or in total.',
+  }),
+  initialNodeCount: field(nodesPerZone.optional(), {
+    group: GROUPS.size,
+    effect: 'refused',
+    label: 'Nodes per zone at the start',
+    help: 'The size to create an autoscaled pool with. It is ignored once the pool exists.',
+    placeholder: "The autoscaler's minimum",
+    writeOnly: true,
+    when: (spec) => spec.autoscaling !== undefined,
   }),
 }

@@ -4,8 +4,9 @@ type Config = NonNullable<NodePool['config']>
 type Entries = Record<string, string>
 
 /** What GKE puts on a pool by itself. It is left out of specs, and kept when the user's own entries change. */
-export const isAddedLabel = (key: string): boolean => /^(cloud\.google\.com\/gke-|sandbox\.gke\.io\/runtime$)/.test(key)
-export const isAddedResourceLabel = (key: string): boolean => key.startsWith('goog-')
+export const isAddedLabel = (key: string): boolean =>
+  ['sandbox.gke.io/runtime', 'cloud.google.com/gke-queued', 'cloud.google.com/gke-flex-start'].includes(key)
+export const isAddedResourceLabel = (key: string): boolean => key.startsWith('goog-gke-')
 export const isAddedMetadata = (key: string, value: string): boolean =>
   key === 'disable-legacy-endpoints' && value === 'true'
 
