@@ -129,6 +129,21 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
     expect([await host.domains(), await host.files()]).toEqual([['copy'], files])
   })
 
+  test('a saved VM is not changed under its memory, and a snapshot keeps the disk under it', async () => {
+    const { apply, plan, planDelete, read } = directDriver()
+    await apply('web', { ...TINY, memory: 64 })
+    await host.virsh('managedsave', 'web-1')
+    expect((await plan('web', { user: 'other' })).problems[0].message).toContain('saved, not shut down')
+    await host.virsh('managedsave-remove', 'web-1')
+
+    const [{ spec }, root] = [await read('web'), (await host.files()).find((file) => file.includes('root'))]
+    await host.virsh('snapshot-create-as', 'web-1', 'before', '--disk-only')
+    expect((await plan('web', { user: 'other' })).problems[0].message).toContain('boots from a snapshot')
+    expect(await read('web')).toMatchObject({ spec, phase: 'stopped' })
+    expect((await (await planDelete('web')).run()).map(({ label }) => label)).toContain(root)
+    expect(await host.files()).toContain(root)
+  })
+
   test('a plan names the field that the host cannot satisfy, and writes nothing', async () => {
     const { plan, writes } = directDriver()
     const problemOf = async (patch: object) => {

@@ -16,11 +16,14 @@ import { planCleanUp } from '@/lib/services/plans/clean-up'
 import { planDelete } from '@/lib/services/plans/delete'
 import { planFromFile } from '@/lib/services/plans/from-file'
 import { planVerb } from '@/lib/services/plans/verb'
+import { adoptResource } from '@/lib/services/resources/adopt'
 import { getResource } from '@/lib/services/resources/get'
+import { listResources } from '@/lib/services/resources/list'
 import { readInventory } from '../ansible'
 import { emulatedWorld } from '../conformance/subject'
 import { has } from '../needs'
 import { refused, type Stack, startStack } from '../stack'
+import { strangerXml } from './direct'
 import { run } from './guests'
 import { eventually, TINY } from './host'
 import { BLANK_IMAGE, libvirtWorld } from './world'
@@ -62,6 +65,17 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     await refreshAccount(stack.admin, accountId)
     await world.host.virsh('destroy', 'live-1')
     await soon(async () => expect(await nodesOf(id)).toMatchObject([{ health: 'stopped' }]))
+    await remove(id)
+  })
+
+  test("a stranger's domain is left alone until it is adopted", async () => {
+    await world.host.define(strangerXml('Their VM'))
+    await refreshAccount(stack.admin, accountId)
+    const [{ id }] = (await listResources(stack.admin, { name: 'Their VM' })).items
+    expect(await refused(plan('Their VM', { memory: 96 }))).toMatchObject({ code: 'not-adopted' })
+    await adoptResource(stack.admin, id)
+    await stack.succeed(await plan('Their VM', { memory: 96, metadata: { owner: 'them' } }))
+    expect(await getResource(stack.admin, id)).toMatchObject({ drift: [], spec: { memory: 96 } })
     await remove(id)
   })
 

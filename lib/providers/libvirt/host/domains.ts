@@ -32,6 +32,8 @@ export interface Domain {
   active: boolean
   /** A transient domain vanishes when it stops. */
   persistent: boolean
+  /** Its memory is on disk, and its next start goes on from there. */
+  saved: boolean
   /** As configured for its next start. */
   vcpu: number
   memory: number
@@ -65,32 +67,33 @@ interface DomainXml {
 
 export const AGENT_CHANNEL = 'org.qemu.guest_agent.0'
 
-export async function readDomains(virsh: Virsh): Promise<Domain[]> {
-  const [all, transient, active] = await Promise.all([
-    listUuids(virsh, '--all'),
+type Traits = Pick<Domain, 'persistent' | 'saved'>
+
+async function readTraits(virsh: Virsh): Promise<(uuid: string) => Traits> {
+  const [transient, saved] = await Promise.all([
     listUuids(virsh, '--transient'),
-    listUuids(virsh),
+    listUuids(virsh, '--all', '--with-managed-save'),
   ])
-  const found = await Promise.all(
-    all.map((uuid) => orNull(describe(virsh, uuid, !transient.includes(uuid), active.includes(uuid)))),
-  )
-  return found.filter((domain) => domain !== null)
+  return (uuid) => ({ persistent: !transient.includes(uuid), saved: saved.includes(uuid) })
+}
+
+export async function readDomains(virsh: Virsh): Promise<Domain[]> {
+  const [all, active, traitsOf] = await Promise.all([listUuids(virsh, '--all'), listUuids(virsh), readTraits(virsh)])
+  const found = await Promise.all(all.map((uuid) => orNull(describe(virsh, uuid, active.includes(uuid)))))
+  return found.flatMap((domain) => (domain ? { ...domain, ...traitsOf(domain.uuid) } : []))
 }
 
 /** `id` is a UUID, or a name that starts with a letter: virsh takes a number for a running domain's id. */
 export async function readDomain(virsh: Virsh, id: string): Promise<Domain | null> {
-  const [domain, transient] = await Promise.all([
-    orNull(describe(virsh, id, true, true)),
-    listUuids(virsh, '--transient'),
-  ])
-  return domain && { ...domain, persistent: !transient.includes(domain.uuid) }
+  const [domain, traitsOf] = await Promise.all([orNull(describe(virsh, id, true)), readTraits(virsh)])
+  return domain && { ...domain, ...traitsOf(domain.uuid) }
 }
 
 async function listUuids(virsh: Virsh, ...filter: string[]): Promise<string[]> {
   return rowsOf(await virsh.read('list', '--uuid', ...filter))
 }
 
-async function describe(virsh: Virsh, id: string, persistent: boolean, mayRun: boolean): Promise<Domain> {
+async function describe(virsh: Virsh, id: string, mayRun: boolean): Promise<Omit<Domain, keyof Traits>> {
   const dump = async (...flags: string[]): Promise<DomainXml> =>
     parseXml<{ domain: DomainXml }>(await virsh.read('dumpxml', '--domain', id, ...flags)).domain
   const [stored, running, status] = await Promise.all([
@@ -109,7 +112,6 @@ async function describe(virsh: Virsh, id: string, persistent: boolean, mayRun: b
     state,
     stateReason,
     active: state !== 'shut off',
-    persistent,
     vcpu: Number(stored.vcpu['@current'] ?? stored.vcpu['#text']),
     memory: Math.round(Number(stored.memory['#text']) / 1024),
     hasAllMemory: stored.memory['#text'] === stored.currentMemory['#text'],

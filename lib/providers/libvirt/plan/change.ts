@@ -56,6 +56,8 @@ export function planChange(
   if (aspects.length === 0 && isRecorded) return
 
   checkPersistent(draft, domain)
+  // Its memory would wake up to disks and sizes that it does not know.
+  if (domain.saved) draft.refuse('', `${domain.name} is saved, not shut down. Start it first.`)
   if (record.unfinishedSince && !rebuilds)
     draft.refuse('', `The build of ${domain.name} has not finished. Retry it, or rebuild the VM.`)
   const resizes = aspects.includes('vcpu') || aspects.includes('memory')
