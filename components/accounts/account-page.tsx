@@ -29,10 +29,12 @@ interface AccountPageProps {
   initial: AccountView
   refresh: Action<[id: string], unknown>
   remove: Action<[id: string], unknown>
+  /** Sections that only some providers have. */
+  children?: ReactNode
   setGuardRails: SetGuardRails
 }
 
-export function AccountPage({ initial, refresh, remove, setGuardRails }: AccountPageProps): ReactNode {
+export function AccountPage({ initial, refresh, remove, setGuardRails, children }: AccountPageProps): ReactNode {
   const router = useRouter()
   const [removing, setRemoving] = useState(false)
   const [exporting, setExporting] = useState(false)
@@ -106,6 +108,7 @@ export function AccountPage({ initial, refresh, remove, setGuardRails }: Account
         </Section>
       )}
       <GuardRails account={account} save={setGuardRails} />
+      {children}
       {account.settings && (
         <Section title="Settings" aside="Secrets are sealed, and never shown again.">
           <NamedValues values={account.settings} />

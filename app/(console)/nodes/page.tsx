@@ -1,6 +1,7 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
 import { accountNames, mayCreate, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { InventoryButton } from '@/components/nodes/inventory-button'
 import { NodeList } from '@/components/nodes/node-list'
 import { paths } from '@/components/paths'
 import { CreateButton } from '@/components/resources/create-button'
@@ -17,7 +18,7 @@ export default async function Nodes({ searchParams }: RouteProps): Promise<React
     accountNames(caller),
   ])
   return (
-    <Page title="Nodes">
+    <Page title="Nodes" actions={<InventoryButton />}>
       <NodeList {...{ seed, accounts }} action={<CreateButton category="pool" allowed={mayCreate(caller)} />} />
     </Page>
   )

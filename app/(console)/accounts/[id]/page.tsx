@@ -1,10 +1,13 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
 import { refreshAccountAction, removeAccountAction } from '@/app/_actions/accounts'
+import { deleteImageAction } from '@/app/_actions/images'
 import { setGuardRailsAction } from '@/app/_actions/oversight'
 import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
 import { AccountPage } from '@/components/accounts/account-page'
+import { ImagePanel } from '@/components/images/image-panel'
 import { paths } from '@/components/paths'
+import { providerOf } from '@/lib/providers/specs'
 import { getAccount } from '@/lib/services/accounts/get'
 
 const load = cache(async (id: string) => orNotFound(getAccount(await pageCaller(paths.account(id)), id)))
@@ -14,12 +17,16 @@ export async function generateMetadata({ params }: RouteProps): Promise<Metadata
 }
 
 export default async function Account({ params }: RouteProps): Promise<ReactNode> {
+  const account = await load((await params).id)
+  const { images } = providerOf(account.provider)
   return (
     <AccountPage
-      initial={await load((await params).id)}
+      initial={account}
       refresh={refreshAccountAction}
       remove={removeAccountAction}
       setGuardRails={setGuardRailsAction}
-    />
+    >
+      {images && <ImagePanel account={account} words={images} remove={deleteImageAction} />}
+    </AccountPage>
   )
 }

@@ -1,0 +1,30 @@
+import { NO_ANSWER } from '../data/outcome'
+
+interface Problems {
+  detail?: string
+  problems?: { message: string }[]
+}
+
+/** On XMLHttpRequest, since fetch does not report an upload's progress. Fails with a sentence that can be shown. */
+export function sendFile(
+  url: string,
+  file: File,
+  onProgress: (sentBytes: number) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest()
+    request.open('PUT', url)
+    request.responseType = 'json'
+    request.upload.onprogress = ({ loaded }) => onProgress(loaded)
+    request.onerror = () => reject(new Error(NO_ANSWER))
+    request.onabort = () => reject(new Error('The upload was cancelled.'))
+    request.onload = () => {
+      if (request.status < 300) return resolve()
+      const answer: Problems | null = request.response
+      reject(new Error(answer?.problems?.[0]?.message ?? answer?.detail ?? `The server answered ${request.status}.`))
+    }
+    signal.addEventListener('abort', () => request.abort())
+    request.send(file)
+  })
+}
