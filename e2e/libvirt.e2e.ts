@@ -39,16 +39,12 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
   await signIn(context, server.url)
   const image = await guestImage('tiny')
   const nodes = () => readTable(page, 'Nodes')
-  const shot = async (name: string) => {
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true })
-  }
 
   await test.step('connect the host', async () => {
     await visit(page, `${server.url}/accounts/new?provider=libvirt`)
     await field(page, 'Name').fill('lab')
     await button(page, 'Test connection').click()
     await expect(page.getByText('with 0 domains and software emulation only')).toBeVisible()
-    await shot('connect')
     await button(page, 'Connect').click()
     await expect(page.getByRole('main')).toContainText(/Memory[\d. ]+GiB free of/)
   })
@@ -73,19 +69,16 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     await expectAccessible(page)
     await button(dialog, 'Upload').click()
     await expect(dialog.getByRole('progressbar')).toBeVisible()
-    await shot('upload')
     await (await held)()
     await expect
       .poll(() => readTable(page, 'Base images'))
       .toContainEqual(expect.objectContaining({ Image: 'guest.qcow2', Disk: 'qcow2, 32 MiB' }))
     expect((await readFile(`${host.pool}/guest.qcow2`)).equals(await readFile(image))).toBe(true)
-    await shot('account')
   })
 
   await test.step('create a VM from the form', async () => {
     await openCreateForm(page, 'lab', 'libvirt-instances', server.url)
     await field(page, 'Name').fill('web')
-    await shot('form0')
     await choose(page, 'Image', /guest\.qcow2/)
     const values = [
       ['vcpu', 'Virtual CPUs', '1'],
@@ -103,12 +96,9 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     await field(volume, 'Name').fill('data')
     await field(volume, 'Size').fill('1')
     await expect(page.getByRole('main')).toContainText('web-1.lab.test')
-    await shot('form1')
     await reviewPlan(page)
     await expect(page.getByText('Creates 1 VM of 1 vCPU, 128 MiB and a 2 GiB root disk: web-1.')).toBeVisible()
-    await shot('review')
     await applyPlan(page)
-    await shot('operation')
   })
 
   const [pool] = (await server.api('GET', '/pools')).body.items
@@ -116,7 +106,6 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
   await expect.poll(nodes, { timeout: 120_000 }).toMatchObject([{ Name: 'web-1', Health: 'healthy' }])
   const address = /inet ([\d.]+)/.exec(await host.inGuest('web-1', 'ip -4 addr show eth0'))?.[1] ?? 'none'
   await expect(page.getByRole('table', { name: 'Nodes' }).getByText(address, { exact: true })).toBeVisible()
-  await shot('pool')
 
   await test.step('a change made with virsh shows by itself, and the VM can be started again', async () => {
     await host.virsh('destroy', 'web-1')
@@ -132,7 +121,6 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     for (const output of ['system_flavor', 'system_os', 'volume_os'])
       await expect(page.getByRole('main')).toContainText(output)
     await expectAccessible(page)
-    await shot('outputs')
 
     await visit(page, `${server.url}/nodes`)
     const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Ansible inventory').click()])
@@ -143,7 +131,6 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     expect(await server.cli(['export', '--format', 'ansible'])).toMatchObject({ status: 0, stdout: inventory })
     await page.getByRole('link', { name: 'web-1', exact: true }).click()
     await expect(page.getByRole('main')).toContainText('DHCP lease')
-    await shot('node')
   })
 
   await test.step('images from the command line', async () => {
@@ -159,21 +146,35 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     expect(await images('delete', 'second.qcow2', '--yes')).toMatchObject({ status: 0 })
   })
 
-  await test.step('delete the VM, which keeps its volume, and then its image', async () => {
+  await test.step('edit and scale', async () => {
+    await visit(page, `${server.url}/pools/${pool.id}/edit`)
+    await findArgument(page, 'memory')
+    await field(page, 'Memory').fill('160')
+    await reviewPlan(page)
+    await expect(page.getByText('Restarts web-1')).toBeVisible()
+    await applyPlan(page)
+    expect(await host.virsh('dominfo', 'web-1')).toMatch(/Max memory: +163840 KiB/)
+
+    await visit(page, `${server.url}/pools/${pool.id}`)
+    await button(page, 'Scale').click()
+    await field(page, 'VMs').fill('2')
+    await reviewPlan(page)
+    await applyPlan(page)
+    expect(await host.domains()).toEqual(['web-1', 'web-2'])
+  })
+
+  await test.step('delete the VMs, which keeps their volumes, and then the image', async () => {
     await visit(page, `${server.url}/pools/${pool.id}`)
     await chooseAction(page, 'Delete')
-    await expect(page.getByText('Keeps web-1.volume-data.qcow2')).toBeVisible()
-    await shot('delete')
+    await expect(page.getByText(/Keeps .*web-1.volume-data.qcow2/)).toBeVisible()
     await applyPlan(page, { typed: 'web' })
     await visit(page, `${server.url}/operations?tab=leftovers`)
-    await expect
-      .poll(() => readTable(page, 'Leftovers'))
-      .toMatchObject([{ Leftover: expect.stringContaining('web-1.volume-data.qcow2') }])
+    await expect.poll(() => readTable(page, 'Leftovers')).toHaveLength(2)
 
     await visit(page, `${server.url}/accounts/${pool.accountId}`)
     await button(page, 'Delete guest.qcow2').click()
     await field(page, 'Type guest.qcow2 to confirm').fill('guest.qcow2')
     await button(page.getByRole('dialog'), 'Delete').click()
-    await expect.poll(host.files).toEqual(['tiny.qcow2', 'web-1.volume-data.qcow2'])
+    await expect.poll(host.files).toEqual(['tiny.qcow2', 'web-1.volume-data.qcow2', 'web-2.volume-data.qcow2'])
   })
 })

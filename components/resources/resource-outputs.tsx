@@ -10,7 +10,6 @@ import { Copyable } from '../ui/copy'
 import { Notice } from '../ui/notice'
 import { Section } from '../ui/page'
 import { NamedValues, ValueRow, ValueRows } from '../ui/value'
-import { isTabular, OutputTable } from './output-table'
 
 const CONDITION_TONES = { True: 'good', False: 'warn', Unknown: 'neutral' } as const
 
@@ -20,7 +19,6 @@ export function ResourceOutputs({
   resource: ResourceDetail
 }): ReactNode {
   const hasOutputs = Object.keys(outputs).length > 0
-  const plain = Object.entries(outputs).filter(([, value]) => !isTabular(value))
   const { mutate, error, isPending } = useMutation({
     mutationFn: ({ path, name }: ResourceDetail['secretTargets'][number]) =>
       download(apiPath(`resources/${id}/connection-secret`, { path }), `${name}.yaml`),
@@ -53,13 +51,10 @@ export function ResourceOutputs({
           </ValueRows>
         </Section>
       )}
-      {plain.length > 0 && (
+      {hasOutputs && (
         <Section title="Outputs">
-          <NamedValues values={Object.fromEntries(plain)} />
+          <NamedValues values={outputs} />
         </Section>
-      )}
-      {Object.entries(outputs).map(
-        ([name, value]) => isTabular(value) && <OutputTable key={name} name={name} entries={value} />,
       )}
       {parts.length > 0 && (
         <Section title="Parts" aside="What was made along with it">

@@ -11,7 +11,10 @@ interface RowsTableProps {
 
 /** Rows of any keys, as a compact table. A column that is empty throughout is left out. */
 export function RowsTable({ label, rows, unknown }: RowsTableProps): ReactNode {
-  const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))]
+  // The database keeps no order of keys, so the name is put first.
+  const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))].sort(
+    (a, b) => Number(b === 'name') - Number(a === 'name'),
+  )
   const columns = keys.filter((key, index) => index === 0 || rows.some((row) => inlineValue(row[key]) !== ''))
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a keyboard must be able to scroll it

@@ -129,6 +129,16 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
     expect([await host.domains(), await host.files()]).toEqual([['copy'], files])
   })
 
+  test('a plan that named the disks of an earlier build stops before it touches the VM', async () => {
+    const { apply, planVerb, planDelete } = directDriver()
+    await apply('web', { ...TINY, memory: 64 })
+    const overtaken = [await planDelete('web'), await planVerb('web', 'rebuild')]
+    await (await planVerb('web', 'rebuild')).run()
+    const files = await host.files()
+    for (const plan of overtaken) await expect(plan.run()).rejects.toThrow('rebuilt since')
+    expect([await host.virsh('domstate', 'web-1'), await host.files()]).toEqual(['running', files])
+  })
+
   test('a saved VM is not changed under its memory, and a snapshot keeps the disk under it', async () => {
     const { apply, plan, planDelete, read } = directDriver()
     await apply('web', { ...TINY, memory: 64 })

@@ -4,6 +4,8 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { database } from '@/db/client'
 import { audit } from '@/db/schema'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
+import { removeAccount } from '@/lib/services/accounts/remove'
+import { updateAccount } from '@/lib/services/accounts/update'
 import { setGuardRails } from '@/lib/services/guard-rails/set'
 import { deleteImage } from '@/lib/services/images/delete'
 import { listImages } from '@/lib/services/images/list'
@@ -26,6 +28,7 @@ import { refused, type Stack, startStack } from '../stack'
 import { strangerXml } from './direct'
 import { run } from './guests'
 import { eventually, TINY } from './host'
+import { startSsh } from './remote'
 import { BLANK_IMAGE, libvirtWorld } from './world'
 
 const BLANK = { image: BLANK_IMAGE, vcpu: 1, memory: 64, networks: ['no-dhcp'] }
@@ -77,6 +80,21 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     await stack.succeed(await plan('Their VM', { memory: 96, metadata: { owner: 'them' } }))
     expect(await getResource(stack.admin, id)).toMatchObject({ drift: [], spec: { memory: 96 } })
     await remove(id)
+  })
+
+  test('an SSH account keeps its key through an edit, and needs it again for another host', async ({
+    onTestFinished,
+  }) => {
+    const { settings, close } = await startSsh(world.host)
+    onTestFinished(close)
+    const { id, status } = await stack.connect({ name: 'far', provider: 'libvirt', settings })
+    expect(status).toBe('fresh')
+    await updateAccount(stack.admin, id, { settings: { host_key: `${settings.host_key} renamed` } })
+    expect(await refreshAccount(stack.admin, id)).toMatchObject({ status: 'fresh' })
+    expect((await refused(updateAccount(stack.admin, id, { settings: { host: '127.0.0.2' } }))).problems).toMatchObject(
+      [{ path: 'private_key' }],
+    )
+    await removeAccount(stack.admin, id)
   })
 
   test('a detached volume is listed until it is attached again, or deleted by a plan of its own', async () => {
@@ -186,6 +204,13 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     expect(await refusalOf(Buffer.from('<html>404</html>'))).toContain('neither a qcow2 image nor')
     expect(await refusalOf(disguised)).toContain('libvirt reads bad.qcow2 as vmdk')
     expect(await refusalOf(sound.subarray(0, 70_000), sound.length)).toContain('broke off')
+    async function* hangingUp() {
+      yield sound.subarray(0, 70_000)
+      throw new Error('aborted')
+    }
+    await refused(
+      uploadImage(stack.admin, accountId, { name: 'bad.qcow2' }, { sizeBytes: sound.length, content: hangingUp() }),
+    )
     expect(await refusalOf(sound, 2 ** 52)).toContain('free')
     expect(await refusalOf(sound, sound.length, '../escape')).toContain('no slash')
     expect(await refusalOf(sound, sound.length, 'web-1.volume-data.qcow2')).toContain('kept for the disks')

@@ -81,6 +81,7 @@ export function planChange(
   const input = {
     name: domain.name,
     uuid: domain.uuid,
+    build: record.build,
     spec,
     aspects,
     ...fates,
@@ -110,10 +111,10 @@ function planRebuild(draft: Draft, machine: Machine, spec: MachineSpec): void {
   planFinalStop(draft, machine)
 }
 
-function planRestart(draft: Draft, { domain }: Machine): void {
+function planRestart(draft: Draft, { domain, record }: Machine): void {
   if (domain.state !== 'running')
     draft.refuse('', `${domain.name} is ${domain.state}, so it cannot shut down cleanly. Start or stop it first.`)
-  draft.steps.push(stopping(domain, 'clean'))
+  draft.steps.push(stopping({ ...domain, build: record.build }, 'clean'))
   draft.say(
     'warning',
     'Restarts %s, one VM at a time, with a clean shutdown. UUIDs, MACs and disks stay. A guest that does not shut down is never forced.',

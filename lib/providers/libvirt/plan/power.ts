@@ -5,8 +5,13 @@ import { plannedStep } from '../steps'
 import type { StopInput, Target } from '../steps/power'
 import type { Draft } from './draft'
 
-export function stopping({ name, uuid }: Domain, how: StopInput['how']): PlannedStep {
-  return plannedStep('stop', how === 'force' ? `Cut the power of ${name}` : `Shut down ${name}`, { name, uuid, how })
+export function stopping({ name, uuid, build }: Target, how: StopInput['how']): PlannedStep {
+  return plannedStep('stop', how === 'force' ? `Cut the power of ${name}` : `Shut down ${name}`, {
+    name,
+    uuid,
+    build,
+    how,
+  })
 }
 
 export const starting = ({ name, uuid }: Target): PlannedStep => plannedStep('start', `Start ${name}`, { name, uuid })

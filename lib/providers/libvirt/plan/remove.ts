@@ -43,10 +43,10 @@ export function planFates(draft: Draft, machine: Machine, leaves: (disk: DiskIde
 }
 
 /** Stops a VM whose own disks are about to go. Only data that stays is worth a clean shutdown. */
-export function planFinalStop(draft: Draft, { domain, disks }: Machine): void {
+export function planFinalStop(draft: Draft, { domain, disks, record }: Machine): void {
   if (!domain.active) return
   const isGentle = domain.state === 'running' && !disks.every(isEphemeral)
-  draft.steps.push(stopping(domain, isGentle ? 'clean-then-force' : 'force'))
+  draft.steps.push(stopping({ ...domain, build: record.build }, isGentle ? 'clean-then-force' : 'force'))
   if (isGentle) {
     draft.say(
       'info',
@@ -60,7 +60,14 @@ export function planRemoval(draft: Draft, machine: Machine): void {
   const { name, uuid, active, vcpu, memory } = machine.domain
   draft.say('danger', 'Deletes %s.', name)
   planFinalStop(draft, machine)
-  draft.steps.push(plannedStep('remove', `Delete ${name}`, { name, uuid, ...planFates(draft, machine, () => true) }))
+  draft.steps.push(
+    plannedStep('remove', `Delete ${name}`, {
+      name,
+      uuid,
+      build: machine.record.build,
+      ...planFates(draft, machine, () => true),
+    }),
+  )
   if (active) {
     draft.demand.vcpu -= vcpu
     draft.demand.memory -= memory

@@ -3,7 +3,7 @@ import type { Effect } from '@/lib/core/field'
 import { stableJson } from '@/lib/core/json'
 import { defineKind, type Preview } from '@/lib/core/kind'
 import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
-import { count } from '@/lib/core/words'
+import { count, listWords } from '@/lib/core/words'
 import { ansibleHost, ansibleProblems } from './ansible'
 import { describeSize, sizeOf } from './flavors'
 import { instancesFormats } from './formats'
@@ -50,7 +50,12 @@ function preview({ name, spec }: Named): Preview {
       networks: networks.join(', '),
     }
   })
-  return { summary: `${count(total, 'VM')} of ${describeSize(size)}`, total, nodes }
+  const joined = listWords(networksOf(spec, 1).map((network) => network.name))
+  return {
+    summary: `${count(total, 'VM')} of ${describeSize(size)} on ${joined}, with ${listWords(disks)}`,
+    total,
+    nodes,
+  }
 }
 
 /** What each field comes to on a VM. A change that leaves this alone disturbs nothing. */

@@ -36,7 +36,8 @@ const networkEntry = z.strictObject({
 const fields = z.strictObject({
   image: field(hostObjectName.optional(), {
     label: 'Image',
-    help: 'The base image in the images pool. Each root disk is a copy-on-write layer over it.',
+    help: "The base image in the images pool. Each root disk is a copy-on-write layer over it. Upload one on the account's page.",
+    placeholder: 'Required',
     choices: { catalog: 'images', given: ['images_pool'] },
     group: 'Machines',
     common: true,

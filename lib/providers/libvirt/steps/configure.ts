@@ -9,7 +9,7 @@ import { machineNames } from '../specs/names'
 import type { Virsh } from '../virsh/client'
 import { type Alignment, alignment } from './align'
 import { convergingStep } from './converge'
-import type { Target } from './power'
+import { requireBuild, type Target } from './power'
 
 export type DefineInput = {
   group: string
@@ -49,6 +49,7 @@ export function configureStep(virsh: Virsh): Step {
     const present = machineOf(host, domain).record
     // The token is the same on each resend, so the names of the new disks are too.
     const build = token.slice(0, 8)
+    if (present.build !== build) requireBuild(domain, input)
     const record: MachineRecord = { ...present, spec: input.spec }
     if (input.aspects.includes('build')) {
       record.unfinishedSince = undefined

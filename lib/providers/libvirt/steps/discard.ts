@@ -7,6 +7,7 @@ import { deleteVolume } from '../host/storage'
 import { type Host, usersOf } from '../host/survey'
 import type { Virsh } from '../virsh/client'
 import { convergingStep, type Remaining } from './converge'
+import { requireBuild, type Target } from './power'
 
 /** Exactly the volumes that the review named. */
 export type Fates = { destroy: Part[]; keep: Part[] }
@@ -27,12 +28,13 @@ export function isOutOfSight(host: Pick<Host, 'pools'>, part: Part): boolean {
   return host.pools.some(({ name, active }) => name === part.detail?.pool && !active)
 }
 
-export type RemoveInput = Fates & { name: string; uuid: string }
+export type RemoveInput = Fates & Required<Target>
 
 /** The domain goes last: while it exists, its disks have an owner. */
 export function removeStep(virsh: Virsh): Step {
   return convergingStep<RemoveInput>(virsh, (host, { input }) => {
     const domain = host.domains.find(({ uuid }) => uuid === input.uuid)
+    if (domain) requireBuild(domain, input)
     if (domain?.active) throw new CloudError('failed', `${input.name} was started again, so it was not removed.`)
     const { writes, facts } = discardVolumes(virsh, host, input, domain)
     const flags = ['--managed-save', '--snapshots-metadata', '--checkpoints-metadata', '--keep-nvram']

@@ -11,7 +11,12 @@ export const SHUTDOWN_DEADLINE_MS = 3 * 60_000
 const PRESS_AGAIN_MS = 3000
 
 /** A VM that the same operation creates has no UUID yet when it is planned. */
-export type Target = { name: string; uuid?: string }
+export type Target = {
+  name: string
+  uuid?: string
+  /** Given where the plan named this build's disks. */
+  build?: string
+}
 export type StopInput = Target & { how: 'clean' | 'clean-then-force' | 'force' }
 type Stopping = { since: number; pressedAt: number }
 
@@ -19,6 +24,13 @@ async function existing(virsh: Virsh, { name, uuid }: Target): Promise<Domain> {
   const domain = await readDomain(virsh, uuid ?? name)
   if (!domain) throw new CloudError('not-found', `The VM ${name} no longer exists.`)
   return domain
+}
+
+/** A rebuild changes no field, so the engine cannot see that it has made a plan stale. */
+export function requireBuild({ record }: Domain, { name, build }: Target): void {
+  if (build && record && record.build !== build) {
+    throw new CloudError('failed', `${name} has been rebuilt since this plan was made. Make a new plan.`)
+  }
 }
 
 export function stopStep(virsh: Virsh): Step {
@@ -34,7 +46,9 @@ export function stopStep(virsh: Virsh): Step {
   }
 
   async function advance({ input }: StepContext<StopInput>, handle: Stopping): Promise<StepResult<Stopping>> {
-    if (await isOff(input)) return { state: 'done' }
+    const domain = await readDomain(virsh, input.uuid ?? input.name)
+    if (!domain?.active) return { state: 'done' }
+    requireBuild(domain, input)
     const now = Date.now()
     const isLate = now - handle.since > SHUTDOWN_DEADLINE_MS
     const overdue = `${input.name} did not shut down within ${SHUTDOWN_DEADLINE_MS / 60_000} minutes`
