@@ -98,7 +98,14 @@ const accounts: Door[] = [
   { route: 'POST /sandbox', action: 'startSandboxAction', needs: 'server-admin', ends: 'conflict' },
   { route: 'GET /accounts/{id}/images', needs: 'viewer', given: account(), ends: 'not-found' },
   { route: 'PUT /accounts/{id}/images', needs: 'editor', given: account(undefined, image), ends: 'malformed' },
-  { route: 'DELETE /accounts/{id}/images', needs: 'editor', given: account(undefined, image), ends: 'not-found' },
+  {
+    route: 'DELETE /accounts/{id}/images',
+    action: 'deleteImageAction',
+    args: ({ id, query }) => [id, query],
+    needs: 'editor',
+    given: account(undefined, image),
+    ends: 'not-found',
+  },
 ]
 
 const inventory: Door[] = [
