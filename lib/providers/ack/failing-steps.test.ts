@@ -133,6 +133,15 @@ it('goes on with a delete from each step that fails, and lists what remains mean
   await expectNothing()
 })
 
+it('makes a failed cluster again even though it was asked to be protected', async () => {
+  await failTask('cluster_create')
+  const { id, resource } = await b.run(await b.planCluster('shop', { ...SPEC, deletion_protection: true }))
+  expect(await retry(id)).toMatchObject({ state: 'succeeded' })
+  expect(await b.census()).toEqual(ONE_OF_EVERYTHING)
+  await b.succeed(await b.edit(resource.id, { deletion_protection: false }))
+  await b.remove(resource.id)
+})
+
 it('deletes a cluster whose deletion Alibaba gave up on', async () => {
   const id = await b.createCluster('shop', SPEC)
   await failTask('cluster_delete')

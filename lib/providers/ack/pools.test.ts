@@ -125,6 +125,7 @@ it('gives the successor of an autoscaled pool its size, its script and the setti
   const id = await b.create('heir', { ...unsized, scaling_config: { min_size: 1, max_size: 6 }, user_data })
   await b.controls.resize({ pool: 'heir', size: 4 })
   await b.controls.setObscureOption({ pool: 'heir' })
+  expect(await errorsOf(b.edit(id, { ram_role_name: 'narrower', user_data: null }))).toHaveProperty('user_data')
   await b.succeed(await b.edit(id, { ram_role_name: 'narrower' }))
   const pool = await b.pool(id)
   expect(pool).toMatchObject({ drift: [], nodes: { healthy: 4 } })

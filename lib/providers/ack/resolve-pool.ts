@@ -21,6 +21,14 @@ export async function resolvePool(api: Api, given: PoolSpec, before: PoolSpec | 
     if (spec.desired_size !== before?.desired_size) problems.push(errorAt('desired_size', message))
     spec.desired_size = undefined
   }
+  // A successor inherits the script when its spec has none, as that of an adopted pool is in no spec.
+  const isReplaced =
+    spec.ram_role_name !== before?.ram_role_name || spec.security_hardening_os !== before?.security_hardening_os
+  if (before?.user_data && !spec.user_data && isReplaced) {
+    problems.push(
+      errorAt('user_data', 'Remove the script in an edit of its own, before the one that replaces the pool.'),
+    )
+  }
   spec.vswitch_ids ??= (await getCluster(api, spec.cluster_id)).vswitchIds
 
   const wanted = spec.upgrade_policy?.kubernetes_version

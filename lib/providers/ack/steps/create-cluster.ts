@@ -1,4 +1,4 @@
-import { CreateClusterRequest, DeleteClusterRequest } from '@alicloud/cs20151215'
+import { CreateClusterRequest, DeleteClusterRequest, ModifyClusterRequest } from '@alicloud/cs20151215'
 import { CloudError, orNull } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
 import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
@@ -46,17 +46,22 @@ export function createCluster(api: Api): Step {
     return { ...following({ cluster: reply.clusterId ?? '', task: reply.taskId }), requestId: reply.requestId }
   }
 
+  async function discard({ clusterId, regionId, deletionProtection }: ListedCluster): Promise<void> {
+    if (deletionProtection) {
+      const unprotect = new ModifyClusterRequest({ deletionProtection: false })
+      await api.ack(regionId, 'ModifyCluster', (client) => client.modifyCluster(clusterId, unprotect))
+    }
+    const request = new DeleteClusterRequest({})
+    await orNull(api.ack(regionId, 'DeleteCluster', (client) => client.deleteCluster(clusterId, request)))
+  }
+
   async function begin(context: Context, isClearing = false): Promise<StepResult<Handle>> {
     const ours = await findOurs(context)
     if (!ours) return create(context)
-    const { clusterId: cluster, regionId, state = '' } = ours
+    const { clusterId: cluster, state = '' } = ours
     if (!/fail|deleting/.test(state)) return following({ cluster })
     if (isClearing && state === 'delete_failed') throw taskFailure(await latestTask(api, cluster, cluster, 'failed'))
-    if (!isClearing && state !== 'deleting') {
-      await orNull(
-        api.ack(regionId, 'DeleteCluster', (client) => client.deleteCluster(cluster, new DeleteClusterRequest({}))),
-      )
-    }
+    if (!isClearing && state !== 'deleting') await discard(ours)
     return {
       state: 'running',
       handle: { cluster, clearing: true },
