@@ -67,9 +67,8 @@ const CATALOGS: Record<string, (place: Place) => Promise<Choice[]>> = {
   'pool-versions': async ({ cluster }) =>
     cluster?.currentVersion ? [{ value: cluster.currentVersion, detail: "The control plane's" }] : [],
   clusters: async ({ api }) =>
-    (await listClusters(api)).filter(hasMachines).map(({ clusterId, name, regionId, currentVersion, state = '' }) => ({
-      value: clusterId,
-      label: name,
+    (await listClusters(api)).filter(hasMachines).map(({ name, regionId, currentVersion, state = '' }) => ({
+      value: name,
       detail: `${regionId}, ${currentVersion}`,
       unavailable: /fail|delet/.test(state) ? `Its state is ${state}.` : undefined,
     })),

@@ -15,7 +15,7 @@ export function releasing(amount: number): Consequence[] {
     ? [
         {
           tone: 'danger',
-          text: `Releases ${count(amount, 'machine')}, with all that is on the local and system disks.`,
+          text: `Releases ${count(amount, 'machine')}, with all data on the disks that came with each.`,
         },
       ]
     : []

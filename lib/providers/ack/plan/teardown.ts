@@ -66,6 +66,13 @@ async function planNetworkRemoval(api: Api, parts: Part[], departing: Departing)
   return { steps, consequences }
 }
 
+/** `ALIYUN::ECS::SecurityGroup` becomes "security group". */
+const inWords = (type = ''): string =>
+  type
+    .replace(/^.*::/, '')
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase()
+
 /** What ACK made for the cluster and keeps by default. Only disks can be followed as leftovers. */
 async function keptByAlibaba(
   api: Api,
@@ -73,8 +80,7 @@ async function keptByAlibaba(
 ): Promise<{ madeIds: (string | undefined)[]; disks: Part[]; consequences: Consequence[] }> {
   const made = (await listClusterResources(api, cluster)).filter((row) => row.autoCreate === 1)
   const kept = made.filter((row) => row.deleteBehavior?.deleteByDefault === false)
-  const name = (row: (typeof made)[number]): string =>
-    `${row.resourceType?.replace('ALIYUN::', '').replace('::', ' ')} ${row.instanceId}`
+  const name = (row: (typeof made)[number]): string => `${inWords(row.resourceType)} ${row.instanceId}`
   const going = made.filter((row) => !kept.includes(row) && !row.instanceId?.startsWith('i-')).map(name)
   const consequences: Consequence[] = []
   if (going.length > 0)

@@ -91,7 +91,7 @@ export const clusterFields = z.strictObject({
   worker_instance_types: field(instanceTypes.optional(), {
     ...workers,
     label: 'Worker instance types',
-    help: 'In order of preference. Unset: types that are on sale with the cores and memory below.',
+    help: 'In order of preference. Unset: types that are on sale with cpu_core_count and memory_size.',
     common: true,
     choices: { catalog: 'instance-types', given: ['region_id', 'zone_id'] },
   }),

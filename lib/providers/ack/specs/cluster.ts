@@ -17,7 +17,7 @@ import {
 } from './address-plan'
 import { type ClusterSpec, clusterFields } from './cluster-fields'
 import { clusterFormats } from './formats'
-import { clusterCloudName } from './names'
+import { clusterCloudName, vswitchName } from './names'
 import { previewNodes } from './preview'
 import { NAME_PATTERN, regionOfZone, resourceName } from './rules'
 
@@ -71,15 +71,20 @@ function review({ name, spec }: { name: string; spec: ClusterSpec }): Problem[] 
   return problems
 }
 
-function preview({ spec, choices }: { spec: ClusterSpec; choices: LoadedChoices }): Preview {
+function preview({ name, spec, choices }: { name: string; spec: ClusterSpec; choices: LoadedChoices }): Preview {
   const total = spec.k8s_worker_number ?? 0
-  const existing = chosenVpc(spec, choices)?.vswitches.filter(({ id }) => spec.vswitch_ids?.includes(id))
-  const zones = spec.vswitch_ids ? (existing ?? []).map(({ zone }) => zone) : spec.zone_id ? [spec.zone_id] : []
-  const size = spec.worker_instance_types?.[0] ?? `${spec.cpu_core_count} vCPU and ${spec.memory_size} GiB`
+  const vpc = chosenVpc(spec, choices)
+  const places =
+    spec.vswitch_ids?.map((id) => ({ vswitch: id, zone: vpc?.vswitches.find((known) => known.id === id)?.zone })) ??
+    newVswitchRanges(spec, vpc).map((_range, index) => ({
+      vswitch: vswitchName(name, spec, index),
+      zone: spec.zone_id,
+    }))
+  const type = spec.worker_instance_types?.[0] ?? `${spec.cpu_core_count} vCPU, ${spec.memory_size} GiB`
   return {
-    summary: `A managed control plane and ${count(total, 'worker')}${total > 0 ? ` of ${size}` : ''}`,
+    summary: `The managed cluster ${clusterCloudName(name, spec)}, with ${count(total, 'worker')}`,
     total,
-    nodes: previewNodes(total, zones, spec.worker_instance_types),
+    nodes: previewNodes(total, places, type),
   }
 }
 

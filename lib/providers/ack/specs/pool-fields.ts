@@ -83,6 +83,7 @@ export const poolFields = z.strictObject({
       label: 'Autoscaling',
       help: 'Alibaba adds and removes nodes as pods need them, within these bounds.',
       group: 'Size and placement',
+      common: true,
       toggle: true,
       role: 'operator',
       accept: withoutSwitch,
@@ -92,9 +93,8 @@ export const poolFields = z.strictObject({
     label: 'vSwitches',
     help: "Where nodes take their addresses, and so which zones they are in. Unset: the cluster's own.",
     group: 'Size and placement',
-    common: true,
     filled: true,
-    choices: { catalog: 'vswitches', given: ['cluster_id'] },
+    choices: { catalog: 'vswitches', given: ['cluster_id'], previewed: true },
   }),
   multi_az_policy: field(z.enum(['BALANCE', 'PRIORITY', 'COST_OPTIMIZED']).optional(), {
     label: 'Spread over zones',

@@ -64,15 +64,16 @@ function review({ spec }: { spec: PoolSpec }): Problem[] {
 function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
   const { scaling_config: bounds } = spec
   const total = bounds?.min_size ?? spec.desired_size ?? 0
-  const zones = (choices.vswitch_ids ?? [])
+  const places = (choices.vswitch_ids ?? [])
     .filter(({ value, facts }) => spec.vswitch_ids?.includes(value) ?? facts?.ofCluster)
-    .map(({ facts }) => String(facts?.zone))
+    .map(({ value, facts }) => ({ vswitch: value, zone: String(facts?.zone) }))
+  const zones = new Set(places.map(({ zone }) => zone)).size
   const size = bounds ? `${bounds.min_size} to ${count(bounds.max_size, 'node')}, autoscaled` : count(total, 'node')
   const isEven = (spec.multi_az_policy ?? 'BALANCE') === 'BALANCE'
   return {
-    summary: zones.length > 0 ? `${size}, in ${count(new Set(zones).size, 'zone')}` : size,
+    summary: zones > 0 ? `${size}, in ${count(zones, 'zone')}` : size,
     total,
-    nodes: previewNodes(total, isEven ? zones : [], spec.instance_types),
+    nodes: previewNodes(total, isEven ? places : [], spec.instance_types[0]),
   }
 }
 

@@ -1,11 +1,11 @@
 import { MOST_PREVIEWED_NODES, type NodePreview } from '@/lib/core/kind'
 
-/** Alibaba names a node after the address that it gets, so no name is known beforehand. */
-export function previewNodes(total: number, zones: readonly string[], types: readonly string[] = []): NodePreview[] {
-  const distinct = [...new Set(zones)]
-  return Array.from({ length: Math.min(total, MOST_PREVIEWED_NODES) }, (_, index) => ({
-    name: null,
-    zone: distinct[index % distinct.length] ?? null,
-    type: types[0] ?? null,
-  }))
+export type Place = { vswitch: string; zone?: string }
+
+/** Nodes in turn over the places. Alibaba names a node after the address that it gets, so no name is known yet. */
+export function previewNodes(total: number, places: readonly Place[], type: string | undefined): NodePreview[] {
+  return Array.from({ length: Math.min(total, MOST_PREVIEWED_NODES) }, (_, index) => {
+    const place = places[index % places.length]
+    return { name: null, zone: place?.zone ?? null, vswitch: place?.vswitch, type }
+  })
 }
