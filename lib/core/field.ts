@@ -10,6 +10,8 @@ export interface ChoiceSource {
   catalog: string
   /** Paths of the fields that the choices depend on. Their values reach `catalog`, keyed by path. */
   given?: string[]
+  /** The preview or the address planner needs these choices even while the field is empty and out of sight. */
+  previewed?: boolean
 }
 
 export interface FieldMeta {

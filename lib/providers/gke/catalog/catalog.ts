@@ -8,6 +8,7 @@ import { addressOf } from '../read/observe'
 import { clusterName, clusterPath, isZone, locationName, parseClusterPath, regionOf, zoneName } from '../specs/names'
 import { DEFAULT_SCOPES } from '../specs/values'
 import { networkSpelling } from '../wire/cluster'
+import { networks } from './networks'
 import { listServiceAccounts, listSubnets, listZones, onSale, type ZonalOffer } from './offer'
 import { masterVersions, nodeVersions } from './versions'
 
@@ -90,9 +91,7 @@ const CATALOGS: Record<string, (google: Google, given: JsonObject) => Promise<Ch
       unavailable: disabled ? 'It is disabled.' : undefined,
     }))
   },
-  async networks(google) {
-    return plain((await listSubnets(google)).flatMap(({ network }) => networkSpelling(network, google.project) ?? []))
-  },
+  networks,
   async subnetworks(google, given) {
     const region = `/regions/${regionOf(locationIn(given) ?? '')}/`
     const spell = (path: string): string => networkSpelling(path, google.project) ?? path

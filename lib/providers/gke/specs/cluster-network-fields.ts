@@ -69,7 +69,7 @@ export const clusterNetworkFields = {
     help: 'The VPC network of the nodes.',
     placeholder: 'default',
     accept: dropHost,
-    choices: { catalog: 'networks' },
+    choices: { catalog: 'networks', previewed: true },
   }),
   subnetwork: field(networkName.optional(), {
     group,

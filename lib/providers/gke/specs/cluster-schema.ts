@@ -1,23 +1,14 @@
 import * as z from 'zod'
-import { overlaps } from '@/lib/core/cidr'
 import { field, refuse, text } from '@/lib/core/field'
-import type { PlannedRange } from '@/lib/core/kind'
+import { rangeProblems } from '@/lib/core/ranges'
 import { clusterNetworkFields } from './cluster-network-fields'
+import { rangesOf } from './cluster-ranges'
 import { GROUPS } from './groups'
 import { LIFECYCLE, lifecycleFields } from './lifecycle'
 import { locationName, projectId, zoneName } from './names'
 import { checkZones } from './pool-schema'
 import { nodesPerZone } from './size-fields'
-import {
-  acceptScopes,
-  computeName,
-  isSizeOnly,
-  resourceLabels,
-  scopes,
-  serviceAccount,
-  upperCase,
-  version,
-} from './values'
+import { acceptScopes, computeName, resourceLabels, scopes, serviceAccount, upperCase, version } from './values'
 
 const firstPool = { group: GROUPS.firstPool, writeOnly: true } as const
 
@@ -145,22 +136,9 @@ const fields = z.strictObject({
 
 export type ClusterSpec = z.infer<typeof fields>
 
-export function rangesOf({ ipAllocationPolicy: policy, privateClusterConfig: access }: ClusterSpec): PlannedRange[] {
-  const ranges = [
-    ['ipAllocationPolicy.clusterIpv4CidrBlock', 'Pods', policy?.clusterIpv4CidrBlock],
-    ['ipAllocationPolicy.servicesIpv4CidrBlock', 'Services', policy?.servicesIpv4CidrBlock],
-    ['privateClusterConfig.masterIpv4CidrBlock', 'Control plane', access?.masterIpv4CidrBlock],
-  ] as const
-  return ranges.flatMap(([path, label, cidr]) => (cidr && !isSizeOnly(cidr) ? [{ path, label, cidr }] : []))
-}
-
 function checkCluster(spec: ClusterSpec, context: z.RefinementCtx): void {
   checkZones(spec.nodeLocations ?? [], spec.location, context)
-  const ranges = rangesOf(spec)
-  for (const [index, range] of ranges.entries()) {
-    const other = ranges.slice(0, index).find(({ cidr }) => overlaps(cidr, range.cidr))
-    if (other) refuse(context, range.path, `Overlaps the range for ${other.label.toLowerCase()}, ${other.cidr}.`)
-  }
+  for (const { path, message } of rangeProblems(rangesOf(spec))) refuse(context, path, message)
 }
 
 /** Clusters are never replaced, so what GKE cannot change is refused. */

@@ -1,5 +1,6 @@
 import { defineKind, type Preview } from '@/lib/core/kind'
-import { type ClusterSpec, clusterSchema, rangesOf } from './cluster-schema'
+import { rangesOf, type TakenRange } from './cluster-ranges'
+import { type ClusterSpec, clusterSchema } from './cluster-schema'
 import { nodeName, previewNodes } from './counts'
 import { clusterFormats } from './formats'
 import { GROUPS } from './groups'
@@ -36,6 +37,9 @@ export const cluster = defineKind<ClusterSpec>({
   preview: previewCluster,
   unowned: () => ['minMasterVersion'],
   orphans,
-  ranges: rangesOf,
+  ranges(spec, choices) {
+    const network = choices.network?.find(({ value }) => value === (spec.network ?? 'default'))
+    return rangesOf(spec, network?.facts?.taken as TakenRange[] | undefined)
+  },
   secretTargets,
 })

@@ -168,12 +168,21 @@ export type TakenRange = { label: string; cidr: string }
 
 export function plannedRanges(spec: ClusterSpec, taken: TakenRange[]): PlannedRange[] {
   const room = nodeRoom(spec)
-  const capacity = room === undefined ? undefined : `Room for ${count(room, 'node')}.`
+  // The first and last addresses of a node's block, and its gateway, go to no pod.
+  const pods = count((spec.cluster_max_pod_num ?? 64) - 3, 'pod')
+  const capacity = room === undefined ? undefined : `Room for ${count(room, 'node')}, with up to ${pods} on each.`
   return [
     ...taken.map((range) => ({ ...range, path: `taken:${range.label}:${range.cidr}`, existing: true })),
-    { path: 'cluster_cidr', label: 'Pods and services', cidr: spec.cluster_cidr ?? '', capacity },
-    { path: 'service_cidr', label: 'Services', cidr: spec.service_cidr ?? '' },
-  ].filter((range) => range.cidr !== '')
+    isVpcCni(spec)
+      ? { path: 'service_cidr', label: 'Services', cidr: spec.service_cidr ?? '', proposedPrefix: 20 }
+      : {
+          path: 'cluster_cidr',
+          label: 'Pods and services',
+          cidr: spec.cluster_cidr ?? '',
+          capacity,
+          proposedPrefix: 16,
+        },
+  ]
 }
 
 function checkAcrossFields(spec: ClusterSpec, context: z.RefinementCtx): void {
