@@ -7,6 +7,7 @@ import type { Kind } from '@/lib/core/kind'
 import { isBlocking, type Problem } from '@/lib/core/problem'
 import { shapeOf } from '@/lib/core/shape'
 import type { PlanView } from '@/lib/services/plans/views'
+import { CidrPlanner } from '../cidr-planner/cidr-planner'
 import type { Action, Refusal } from '../data/outcome'
 import { useAction } from '../data/use-action'
 import { setUrlState, useUrlState } from '../data/use-url-state'
@@ -133,6 +134,7 @@ export function SpecForm(props: SpecFormProps): ReactNode {
         </div>
         <div className="space-y-4 xl:sticky xl:top-18 xl:max-h-[calc(100dvh-5.5rem)] xl:overflow-y-auto">
           <PreviewPanel kind={kind} />
+          {kind.ranges && !before && <CidrPlanner kind={kind} />}
           {aside}
           <FormExport kind={kind.id} {...props.exportAs} />
         </div>

@@ -6,12 +6,12 @@ import { useDebounced } from '../data/use-debounced'
 import { useFormState } from '../form/form-state'
 import { CHOICES_PAUSE_MS, choicesQuery, choicesUrl, givenFor } from '../form/use-choices'
 
-/** The choices of the common fields and of those that have a value, even in a folded group. */
+/** The choices of the common and previewed fields and of those that have a value, even in a folded group. */
 export function useLoadedChoices(): LoadedChoices {
   const { shape, accountId, reading } = useFormState()
   const spec = useDebounced(reading.spec, CHOICES_PAUSE_MS)
   const wanted = leavesOf(shape).flatMap(({ path, choices, common }) =>
-    accountId && choices && (common || valueAt(spec, path) !== undefined)
+    accountId && choices && (common || choices.previewed || valueAt(spec, path) !== undefined)
       ? { path, url: choicesUrl(accountId, choices.catalog, givenFor(choices, spec)) }
       : [],
   )
