@@ -1,3 +1,4 @@
+import { chunked, mapLimited } from '@/lib/core/concurrency'
 import type { JsonObject } from '@/lib/core/json'
 import type { Api } from './client'
 import { allByToken, allPages } from './paging'
@@ -13,6 +14,7 @@ export type Instance = {
 export type SecurityGroup = { SecurityGroupId: string; SecurityGroupName: string }
 
 const PAGE_SIZE = 100
+const PAGES_AT_ONCE = 3
 
 export function listByToken<Row>(api: Api, region: string, noun: string, filter: JsonObject): Promise<Row[]> {
   type Reply = Record<string, Record<string, Row[]> | undefined> & { NextToken?: string }
@@ -34,12 +36,10 @@ export async function findByIds<Row>(
   noun: 'Instance' | 'Disk',
   ids: string[],
 ): Promise<Row[]> {
-  const found: Row[] = []
-  for (let start = 0; start < ids.length; start += PAGE_SIZE) {
-    const filter = { [`${noun}Ids`]: JSON.stringify(ids.slice(start, start + PAGE_SIZE)) }
-    found.push(...(await listByToken<Row>(api, region, noun, filter)))
-  }
-  return found
+  const pages = await mapLimited(chunked(ids, PAGE_SIZE), PAGES_AT_ONCE, (some) =>
+    listByToken<Row>(api, region, noun, { [`${noun}Ids`]: JSON.stringify(some) }),
+  )
+  return pages.flat()
 }
 
 export async function listKeyPairs(api: Api, region: string): Promise<string[]> {

@@ -1,4 +1,5 @@
 import { isCloudError, orNull } from '@/lib/core/cloud-error'
+import { mapLimited } from '@/lib/core/concurrency'
 import type { Listing, ObservedNode, ObservedResource, ResourceRef } from '@/lib/core/observation'
 import type { Api } from '../api/client'
 import { findCluster, findClusterNamed, hasMachines, type ListedCluster, listClusters } from '../api/clusters'
@@ -6,6 +7,9 @@ import { findPoolNamed, getPool, listPools } from '../api/pools'
 import { observeCluster } from './cluster'
 import { observeNodes } from './nodes'
 import { observePool } from './pool'
+
+/** Few enough that a form's call does not queue long behind a listing in the request budget. */
+const CLUSTERS_AT_ONCE = 8
 
 function gapOf(what: string, error: unknown): string {
   if (!isCloudError(error)) throw error
@@ -33,7 +37,7 @@ async function listCluster(api: Api, cluster: ListedCluster): Promise<Listing> {
 
 export async function listAccount(api: Api): Promise<Listing> {
   const clusters = (await listClusters(api)).filter(hasMachines)
-  const listings = await Promise.all(clusters.map((cluster) => listCluster(api, cluster)))
+  const listings = await mapLimited(clusters, CLUSTERS_AT_ONCE, (cluster) => listCluster(api, cluster))
   return { resources: listings.flatMap(({ resources }) => resources), gaps: listings.flatMap(({ gaps }) => gaps) }
 }
 
