@@ -1,6 +1,7 @@
 import type { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
 import { isCloudError } from '@/lib/core/cloud-error'
-import type { Listing, ObservedResource } from '@/lib/core/observation'
+import { mapLimited } from '@/lib/core/concurrency'
+import type { Listing } from '@/lib/core/observation'
 import type { Api } from '../api'
 import { joinMembers, type Member } from './nodes'
 import { readInstances, readMembers } from './read'
@@ -37,24 +38,12 @@ export async function listAccount(api: Api): Promise<Listing> {
   // A cluster that appeared between the two listings waits, with its groups, for the next.
   for (const group of groups ?? []) groupsByCluster.get(group.clusterId)?.push(group)
 
-  const pools = new Map<string, ObservedResource[]>()
-  const queue = clusters.values()
-  async function work(): Promise<void> {
-    for (const { id, name } of queue) {
-      const own = groupsByCluster.get(id) ?? []
-      const members = own.length > 0 ? await orGap(`The nodes of ${name || id}`, membersByGroup(api, id, own)) : null
-      pools.set(
-        id,
-        own.map((group, at) => observeNodeGroup(group, members?.[at] ?? null, api.consoleUrl)),
-      )
-    }
-  }
-  await Promise.all(Array.from({ length: CLUSTERS_AT_ONCE }, work))
-  return {
-    resources: clusters.flatMap((cluster) => [
-      observeCluster(cluster, api.consoleUrl),
-      ...(pools.get(cluster.id) ?? []),
-    ]),
-    gaps,
-  }
+  const resources = await mapLimited(clusters, CLUSTERS_AT_ONCE, async (cluster) => {
+    const { id, name } = cluster
+    const own = groupsByCluster.get(id) ?? []
+    const members = own.length > 0 ? await orGap(`The nodes of ${name || id}`, membersByGroup(api, id, own)) : null
+    const pools = own.map((group, at) => observeNodeGroup(group, members?.[at] ?? null, api.consoleUrl))
+    return [observeCluster(cluster, api.consoleUrl), ...pools]
+  })
+  return { resources: resources.flat(), gaps }
 }

@@ -15,33 +15,11 @@ import type { NodeGroupSpec } from '../specs/node-group-schema'
 import { describeSize } from '../specs/preview'
 import { NODE_GROUP_MASKS } from '../wire/node-group'
 import { maskOf } from '../wire/values'
+import { creationOf, freedSlots, rollingOf } from './consequences'
 import { nodeGroupChecks } from './node-group-checks'
-import { nodesByPool } from './reserved-pool-checks'
 import { withinBounds } from './resolve-node-group'
 
 type Request<Action> = Extract<PlanRequest, { action: Action }>
-
-function rollingOf({ deploy_policy }: NodeGroupSpec, nodes: number): Consequence {
-  const { max_expansion: extra = 0, max_unavailable: down = 0 } = deploy_policy ?? {}
-  const pace = `with up to ${count(extra, 'extra node')} and ${down === 0 ? 'none' : `up to ${down}`} out of service`
-  return {
-    tone: 'warning',
-    text: `Replaces or restarts ${count(nodes, 'node')}, ${Math.min(nodes, extra + down)} at a time, ${pace}.`,
-  }
-}
-
-function freedSlots(before: NodeGroupSpec, after?: NodeGroupSpec): Consequence[] {
-  const kept = nodesByPool(after)
-  const freed = [...nodesByPool(before)].reduce((sum, [id, nodes]) => sum + Math.max(0, nodes - (kept.get(id) ?? 0)), 0)
-  return freed > 0
-    ? [
-        {
-          tone: 'warning',
-          text: `Frees ${count(freed, 'reserved slot')}. A pool bills for its slots whether used or not.`,
-        },
-      ]
-    : []
-}
 
 async function planCreate(api: Api, { ref, after, predecessor }: Request<'create'>): Promise<DriverPlan> {
   const given = after as NodeGroupSpec
@@ -62,16 +40,7 @@ async function planCreate(api: Api, { ref, after, predecessor }: Request<'create
       ),
     )
 
-  const consequences: Consequence[] = [{ tone: 'info', text: `Creates ${describeSize(spec)}.` }]
-  const pools = nodesByPool(spec).size
-  if (pools > 0)
-    consequences.push({ tone: 'info', text: `The nodes take their slots from ${count(pools, 'reserved pool')}.` })
-  if (auto)
-    consequences.push({ tone: 'info', text: `All ${count(auto.max, 'node')} of its maximum count against your quota.` })
-  if (spec.instance_template.network_interface?.some(({ nat }) => nat))
-    consequences.push({ tone: 'warning', text: 'Each node gets a public IP address.' })
-  if (spec.instance_template.scheduling_policy?.preemptible)
-    consequences.push({ tone: 'warning', text: 'Yandex stops preemptible nodes at least once a day.' })
+  const consequences = creationOf(spec)
   const step = {
     type: 'create-node-group',
     title: `Create node group ${ref.cloudName}`,

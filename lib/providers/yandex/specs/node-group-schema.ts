@@ -42,7 +42,7 @@ const scalePolicy = z
         .strictObject({
           size: field(nodeCount.optional(), {
             label: 'Nodes',
-            help: 'The total over all zones. Nodes are dealt to the zones one at a time, in the order listed.',
+            help: 'The total over all zones, not a count for each.',
             common: true,
             default: 1,
             when: isFixed,
@@ -140,7 +140,7 @@ export const nodeGroupSchema = z.strictObject({
     z.strictObject({
       location: field(z.array(location).min(1).max(16), {
         label: 'Zones',
-        help: 'Where the nodes run. The first zones get the odd nodes.',
+        help: 'Where the nodes run. If they do not divide evenly, the first zones get one more.',
         common: true,
         unordered: true,
       }),
