@@ -72,6 +72,7 @@ test('a group in three zones gets a name and a reserved pool for each', async ({
     nodes.map(({ name, zone, pool }) => ({ name, zone, reservedPoolId: pool })),
   )
   await page.getByRole('link', { name: 'Open the pool' }).click()
+  await page.waitForURL('**/pools/*')
   await expect
     .poll(() => readTable(page, 'Nodes'))
     .toMatchObject(nodes.map(({ name, zone }) => ({ Name: name, Zone: zone, Health: 'healthy' })))

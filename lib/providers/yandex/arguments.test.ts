@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { parse } from 'yaml'
 import { diffSpecs } from '@/lib/core/diff'
 import { isWithin, valueAt, withValueAt } from '@/lib/core/json'
 import { leavesOf, shapeOf } from '@/lib/core/shape'
@@ -34,6 +36,13 @@ describe.each([
   test('the cases give every argument', () => {
     const paths = pathsOf(shapeOf(kind.schema)).filter((path) => !isOlderForm(path))
     expect(paths.filter((path) => !cases.some((name) => isGiven(specs.get(name), path)))).toEqual([])
+  })
+
+  test('the example applies as it stands', async () => {
+    const { name, spec } = parse(readFileSync(`examples/${kind.id}.yaml`, 'utf8'))
+    const plan = await account.planCreate(name, spec, { kind })
+    expect(plan.problems).toEqual([])
+    expect((await account.apply(plan)).phase).toBe('ready')
   })
 
   test.each(cases)('%s reaches the wire and reads back', async (id) => {
