@@ -28,6 +28,7 @@ export const paths = {
   operations: (query?: { account?: string; state?: string; tab?: 'leftovers' }): string =>
     withQuery('/operations', query),
   operation: (id: string): string => `/operations/${id}`,
+  alerts: (): string => '/alerts',
   team: (): string => '/team',
   profile: (): string => '/profile',
   audit: (query?: { target?: string }): string => withQuery('/audit', query),

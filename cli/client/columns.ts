@@ -38,7 +38,7 @@ export const nodeColumns: Columns<NodeView> = {
   ZONE: (node) => node.zone,
   POOL: (node) => node.resource.name,
   ACCOUNT: (node) => node.account,
-  REASON: (node) => node.reason,
+  REASON: ({ held, reason }) => (held?.until ? `Held ${held.address} from ${held.from} until ${held.until}` : reason),
 }
 
 export const operationColumns: Columns<OperationSummary> = {

@@ -18,6 +18,7 @@ import { ID, type PickFlags, pickResource, withPickFlags } from '../client/pick'
 interface Flags extends PickFlags {
   pool?: string
   health?: string
+  at?: string
   limit?: number
   json?: boolean
 }
@@ -54,12 +55,18 @@ function positive(text: string): number {
   return Number(text)
 }
 
+function moment(text: string): string {
+  const at = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) ? new Date(text.replace(' ', 'T')) : undefined
+  if (!at?.getTime()) throw new InvalidArgumentError('It must be a day and a time, such as "2027-01-31 03:12".')
+  return at.toISOString()
+}
+
 async function filtersOf(list: List, name: string | undefined, flags: Flags): Promise<Query> {
-  const { account, health } = flags
+  const { account, health, at } = flags
   const pool = flags.pool && (await pickResource(flags.pool, flags)).id
   const cluster = flags.cluster && !pool ? (await pickResource(flags.cluster, { account }, 'cluster')).id : undefined
   const named = { accounts: 'account', nodes: 'q', audit: 'q' }[list as string] ?? 'name'
-  return { account, health, pool, resource: pool, target: pool, cluster, ...(name && { [named]: name }) }
+  return { account, health, at, pool, resource: pool, target: pool, cluster, ...(name && { [named]: name }) }
 }
 
 async function printList(list: List, query: Query, flags: Flags): Promise<number> {
@@ -74,6 +81,11 @@ function withListFlags(command: Command): Command {
   return withPickFlags(command)
     .option('--pool <name>', 'only of this pool')
     .addOption(new Option('--health <health>', 'only nodes of this health').choices(HEALTHS))
+    .option(
+      '--at <moment>',
+      'only nodes that existed, or held the address, then: "2027-01-31 03:12" is local time',
+      moment,
+    )
     .option('--limit <number>', 'at most this many', positive)
     .option('--json', 'print JSON')
 }
@@ -89,7 +101,9 @@ export function addGetCommands(program: Command): void {
       else process.stdout.write((await import('yaml')).stringify(item))
     })
 
-  withListFlags(program.command('find').description('find nodes by name, machine id or address'))
+  withListFlags(
+    program.command('find').description('find nodes by name, machine id, label, address or range, departed ones too'),
+  )
     .argument('<text>')
     .action(async (text: string, flags: Flags) => {
       if ((await printList('nodes', await filtersOf('nodes', text, flags), flags)) === 0) process.exitCode = 1

@@ -66,13 +66,14 @@ const FILTERS: Filter[] = [
       'person',
       'group',
       'token',
+      'webhook',
       'session',
       'access',
     ],
   },
   { key: 'outcome', label: 'Outcome', all: 'Any outcome', options: ['done', 'refused', 'failed'] },
-  { key: 'from', label: 'From', day: true },
-  { key: 'to', label: 'To', day: true },
+  { key: 'from', label: 'From', time: 'day' },
+  { key: 'to', label: 'To', time: 'day' },
 ]
 
 export function AuditPage({ accounts }: { accounts: string[] }): ReactNode {

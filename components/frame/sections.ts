@@ -1,5 +1,6 @@
 import {
   Activity,
+  BellRing,
   Boxes,
   FileInput,
   KeyRound,
@@ -28,6 +29,7 @@ export const SECTIONS: NavSection[] = [
   { label: 'Operations', href: paths.operations(), icon: Activity },
   { label: 'Import', href: paths.import(), icon: FileInput },
   { label: 'Accounts', href: paths.accounts(), icon: KeyRound },
+  { label: 'Alerts', href: paths.alerts(), icon: BellRing, adminsOnly: true },
   { label: 'Team', href: paths.team(), icon: Users, adminsOnly: true },
   { label: 'Audit', href: paths.audit(), icon: ScrollText },
 ]

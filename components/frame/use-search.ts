@@ -23,7 +23,10 @@ function nodeHit(node: NodeView): Hit {
     href: paths.node(node.id),
     type: 'Node',
     label: node.name,
-    detail: [...node.privateIps, ...node.publicIps, node.account].join(' · '),
+    detail: [
+      ...(node.held?.until ? [`once had ${node.held.address}`] : [...node.privateIps, ...node.publicIps]),
+      node.account,
+    ].join(' · '),
     status: node.goneAt ? 'gone' : node.health,
     sandbox: node.sandbox,
   }

@@ -15,10 +15,24 @@ import { LiveList } from '../table/live-list'
 import { Empty } from '../ui/empty'
 import { None } from '../ui/facts'
 import { Link } from '../ui/link'
+import { Moment } from '../ui/time'
 import { Addresses } from './addresses'
 
 const SHARED: Column<NodeView>[] = [
-  { header: 'Name', sort: 'name', cell: ({ id, name }) => <NameCell href={paths.node(id)} name={name} /> },
+  {
+    header: 'Name',
+    sort: 'name',
+    cell: ({ id, name, held }) => (
+      <>
+        <NameCell href={paths.node(id)} name={name} />
+        {held?.until && (
+          <span className="block text-faint text-xs">
+            Held {held.address} from <Moment at={held.from} /> until <Moment at={held.until} />
+          </span>
+        )}
+      </>
+    ),
+  },
   {
     header: 'Health',
     sort: 'health',
@@ -66,6 +80,8 @@ const COLUMNS = {
 
 const HEALTH_FILTER = { key: 'health', label: 'Health', all: 'Any health', options: HEALTHS }
 
+const MOMENT_FILTER = { key: 'at', label: 'As of', time: 'moment' } as const
+
 interface NodeListProps extends ListProps<NodeView> {
   /** Without filters. */
   plain?: boolean
@@ -83,8 +99,8 @@ export function NodeList({ accounts, plain, action, ...list }: NodeListProps): R
       route="nodes"
       noun="node"
       columns={COLUMNS[scope?.pool ? 'pool' : scope?.cluster ? 'cluster' : 'all']}
-      search={plain ? undefined : 'Filter by name, IP or id'}
-      filters={plain ? [] : [...(accounts ? [accountFilter(accounts)] : []), HEALTH_FILTER]}
+      search={plain ? undefined : 'Name, IP, range, id or key=value'}
+      filters={plain ? [] : [...(accounts ? [accountFilter(accounts), HEALTH_FILTER, MOMENT_FILTER] : [HEALTH_FILTER])]}
       empty={
         <Empty icon={Server} title="No nodes" action={action}>
           Each machine shows here with its health and addresses, as soon as its cloud reports it.

@@ -20,8 +20,9 @@ import { Fact, Facts } from '../ui/facts'
 import { Link } from '../ui/link'
 import { Notice } from '../ui/notice'
 import { Page, Section } from '../ui/page'
-import { Ago } from '../ui/time'
+import { Ago, Moment } from '../ui/time'
 import { NamedValues } from '../ui/value'
+import { HealthHistory } from './health-history'
 import { nodeVerbs, type PlanVerb } from './node-verbs'
 
 const SOURCES: Record<HealthSource, string> = {
@@ -33,8 +34,8 @@ const SOURCES: Record<HealthSource, string> = {
 const ADDRESS_COLUMNS: Column<NodeDetail['addresses'][number]>[] = [
   { header: 'Address', cell: ({ address }) => <Copyable text={address} /> },
   { header: 'Reach', cell: ({ isPublic }) => (isPublic ? 'Public' : 'Private') },
-  { header: 'First seen', cell: ({ heldFrom }) => <Ago at={heldFrom} /> },
-  { header: 'Released', cell: ({ heldUntil }) => (heldUntil ? <Ago at={heldUntil} /> : 'Still held') },
+  { header: 'First seen', cell: ({ heldFrom }) => <Moment at={heldFrom} /> },
+  { header: 'Released', cell: ({ heldUntil }) => (heldUntil ? <Moment at={heldUntil} /> : 'Still held') },
 ]
 
 interface NodePageProps {
@@ -100,6 +101,7 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
           <Empty icon={Network} title="No address is known" />
         )}
       </Section>
+      <HealthHistory history={node.history} />
       {Object.entries({ Facts: node.facts, Labels: node.labels }).map(
         ([title, values]) =>
           Object.keys(values).length > 0 && (

@@ -1,3 +1,4 @@
+import type { DriftChoice } from '@/lib/services/drift/views'
 import type { PlanView } from '@/lib/services/plans/views'
 import type { Action } from '../data/outcome'
 import type { PlanVerb } from '../nodes/node-verbs'
@@ -11,5 +12,7 @@ export interface ResourceActions {
   apply: ApplyPlan
   adopt: Action<[id: string], unknown>
   protect: Action<[id: string, input: { protected: boolean }], unknown>
+  acceptDrift: Action<[id: string, choice: DriftChoice], unknown>
+  planRevert: Action<[id: string, choice: DriftChoice], PlanView>
   release: Action<[id: string], unknown>
 }

@@ -2,13 +2,10 @@ import type { ReactNode } from 'react'
 import type { ResourceDetail } from '@/lib/services/resources/views'
 import { useAction } from '../data/use-action'
 import { paths } from '../paths'
-import { ChangeList } from '../plans/change-list'
 import { lacking } from '../roles'
 import { StaleNotice } from '../status/stale-notice'
 import { Button, ButtonLink } from '../ui/button'
 import { Notice, RefusalNotice } from '../ui/notice'
-import { Section } from '../ui/page'
-import { Ago } from '../ui/time'
 import type { ResourceActions } from './actions'
 
 /** Whatever is unusual about a resource, above its facts. */
@@ -58,26 +55,5 @@ export function ResourceNotices({
       )}
       <RefusalNotice refusal={adopting.refusal} />
     </div>
-  )
-}
-
-export function Drift({ resource: { drift, driftSince } }: { resource: ResourceDetail }): ReactNode {
-  if (drift.length === 0) return null
-  return (
-    <Section
-      title="Changed outside Nodeyard"
-      aside={
-        <>
-          From what was applied to what it is now
-          {driftSince && (
-            <>
-              , noticed <Ago at={driftSince} />
-            </>
-          )}
-        </>
-      }
-    >
-      <ChangeList changes={drift} show="drift" />
-    </Section>
   )
 }

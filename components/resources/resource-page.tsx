@@ -24,10 +24,11 @@ import { Link } from '../ui/link'
 import { Page } from '../ui/page'
 import { type Tab, Tabs } from '../ui/tabs'
 import type { ResourceActions } from './actions'
+import { Drift } from './drift'
 import { ResourceButtons } from './resource-buttons'
 import { ResourceList } from './resource-list'
 import { ResourceMarks } from './resource-marks'
-import { Drift, ResourceNotices } from './resource-notices'
+import { ResourceNotices } from './resource-notices'
 import { ResourceOutputs } from './resource-outputs'
 import { SpecView } from './spec-view'
 
@@ -100,7 +101,7 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
           {resource.consoleUrl && !resource.sandbox && <ExternalLink href={resource.consoleUrl}>Open</ExternalLink>}
         </Fact>
       </Facts>
-      <Drift resource={resource} />
+      <Drift resource={resource} actions={actions} />
       <Tabs label={`About ${resource.name}`} tabs={tabs} />
       {dialog}
     </Page>

@@ -1,6 +1,6 @@
 'use client'
 
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useEffect, useId, useRef } from 'react'
 import { setUrlState, type UrlState } from '../data/use-url-state'
 import { SearchInput } from '../ui/search-input'
 import { Select } from '../ui/select'
@@ -10,7 +10,7 @@ export type Filter = {
   key: string
   label: string
 } & (
-  | { day: true }
+  | { time: 'day' | 'moment' }
   | {
       /** The label of no filter: "All accounts". */
       all: string
@@ -34,11 +34,16 @@ export function Filters({ search, filters, url }: { search?: string; filters: Fi
 function PickedFilter({ filter, value }: { filter: Filter; value: string }): ReactNode {
   const onChange = ({ target }: { target: { value: string } }): void =>
     setUrlState({ [filter.key]: target.value, cursor: undefined })
-  if ('day' in filter) {
+  const id = useId()
+  if ('time' in filter) {
     return (
-      <label className="flex items-center gap-1.5 text-faint text-sm">
+      <label htmlFor={id} className="flex items-center gap-1.5 whitespace-nowrap text-faint text-sm">
         {filter.label}
-        <input type="date" className="control w-36" {...{ value, onChange }} />
+        {filter.time === 'day' ? (
+          <input id={id} type="date" className="control w-36" {...{ value, onChange }} />
+        ) : (
+          <MomentInput id={id} value={value} onPick={(moment) => onChange({ target: { value: moment } })} />
+        )}
       </label>
     )
   }
@@ -49,6 +54,34 @@ function PickedFilter({ filter, value }: { filter: Filter; value: string }): Rea
         <option key={option}>{option}</option>
       ))}
     </Select>
+  )
+}
+
+/** Typed in the browser's time zone. The address holds it in UTC, so that a link means the same to everyone. */
+function MomentInput({
+  id,
+  value,
+  onPick,
+}: {
+  id: string
+  value: string
+  onPick: (moment: string) => void
+}): ReactNode {
+  const input = useRef<HTMLInputElement>(null)
+  useEffect(() => {
+    const at = new Date(value)
+    if (input.current && input.current !== document.activeElement)
+      input.current.valueAsNumber = at.getTime() - at.getTimezoneOffset() * 60_000
+  }, [value])
+  return (
+    <input
+      ref={input}
+      id={id}
+      type="datetime-local"
+      max="9999-12-31T23:59"
+      className="control w-52"
+      onChange={({ target }) => onPick(target.value && new Date(target.value).toISOString())}
+    />
   )
 }
 

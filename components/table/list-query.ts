@@ -2,7 +2,7 @@ import type { Listed } from '../data/use-live'
 
 export const PAGE_SIZE = 50
 
-const KEYS = ['q', 'account', 'health', 'zone', 'state', 'sort', 'direction', 'cursor'] as const
+const KEYS = ['q', 'at', 'account', 'health', 'zone', 'state', 'sort', 'direction', 'cursor'] as const
 
 export type ListQuery = Record<string, string>
 

@@ -26,3 +26,13 @@ export function Elapsed({ from, to }: { from: string; to: string | null }): Reac
   const text = useTicking(() => formatDuration((to ? Date.parse(to) : Date.now()) - Date.parse(from)))
   return <span className="whitespace-nowrap tabular-nums">{text}</span>
 }
+
+/** In the browser's own time zone, which the server cannot know. */
+export function Moment({ at }: { at: string }): ReactNode {
+  const text = useTicking(() => new Date(at).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'medium' }))
+  return (
+    <time dateTime={at} title={at} className="whitespace-nowrap tabular-nums">
+      {text}
+    </time>
+  )
+}

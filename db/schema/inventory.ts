@@ -110,6 +110,8 @@ export const nodes = pgTable(
     index('nodes_resource').on(table.resourceId, table.name),
     index('nodes_name').on(table.name, table.id).where(sql`gone_at is null`),
     index('nodes_health').on(table.health, table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_labels').using('gin', sql`labels jsonb_path_ops`),
+    index('nodes_id_in_cloud').using('hash', table.cloudId),
     index('nodes_search').using('gin', sql`name gin_trgm_ops`),
   ],
 )
@@ -126,7 +128,22 @@ export const addresses = pgTable(
     heldFrom: createdAt(),
     heldUntil: moment(),
   },
-  (table) => [index('addresses_address').on(table.address), index('addresses_node').on(table.nodeId)],
+  (table) => [index('addresses_address').using('spgist', table.address), index('addresses_node').on(table.nodeId)],
+)
+
+/** Each health that a node has had and left. Its present one is in its own row. */
+export const pastHealths = pgTable(
+  'past_healths',
+  {
+    nodeId: uuid()
+      .notNull()
+      .references(() => nodes.id, { onDelete: 'cascade' }),
+    health: text().$type<Health>().notNull(),
+    reason: text(),
+    since: moment().notNull(),
+    until: createdAt(),
+  },
+  (table) => [index().on(table.nodeId, table.since)],
 )
 
 /** What was made beside a resource. Once `leftAt` is set, it is a leftover. The row goes when the part does. */

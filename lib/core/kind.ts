@@ -103,6 +103,8 @@ export interface Kind<S = Spec> {
   scopePaths: string[]
   /** The field that names the cluster, for a kind that has one. */
   clusterPath?: string
+  /** The field that holds the Kubernetes labels of its nodes, by which they can be searched. */
+  nodeLabelsPath?: string
   /** The field that "scale" sets, and what it counts: "nodes per zone", "nodes". */
   scale?: { path: string; unit: string }
   /**

@@ -7,7 +7,12 @@ export const PRUNE_EVERY_MS = 3_600_000
 /** Few enough that one batch does not hold up the embedded database. */
 const BATCH_ROWS = 500
 
-const HISTORY = sql`now() - interval '90 days'`
+const DEFAULT_HISTORY_DAYS = 90
+const historyDays = Number(process.env.NODEYARD_HISTORY_DAYS || DEFAULT_HISTORY_DAYS)
+if (!Number.isInteger(historyDays) || historyDays < 1)
+  throw new Error('NODEYARD_HISTORY_DAYS must be a whole number of days, from 1.')
+
+const HISTORY = sql`now() - ${historyDays}::int * interval '1 day'`
 const YESTERDAY = sql`now() - interval '1 day'`
 
 /** What has outlived its use, by table, in order. What depends on a row goes with it. The audit log is kept whole. */
@@ -18,6 +23,8 @@ const EXPIRED: [table: string, condition: SQL][] = [
       select from operations where plan_id = plans.id and (finished_at is null or finished_at >= ${HISTORY}))`,
   ],
   ['addresses', sql`held_until < ${HISTORY}`],
+  ['past_healths', sql`until < ${HISTORY}`],
+  ['deliveries', sql`created_at < ${HISTORY}`],
   ['nodes', sql`gone_at < ${HISTORY}`],
   [
     // One that vanished while managed, or left something behind, stays listed until a person deals with it.

@@ -5,6 +5,8 @@ import { accounts } from '@/db/schema'
 import { findAccount } from '@/lib/store/accounts'
 import { delayedJobs, enqueue, type Task } from '@/lib/store/jobs'
 import { log, logContext } from '@/lib/store/log'
+import { deliverAlert } from './alerts/deliver'
+import { RAISE_EVERY_MS, raiseAlerts } from './alerts/raise'
 import { closeConnections } from './connections'
 import { withFairShare } from './fair-share'
 import { startHeartbeat } from './heartbeat'
@@ -35,6 +37,11 @@ async function syncOnSchedule(accountId: string): Promise<void> {
   })
 }
 
+/** It stops when there is no webhook. Adding one starts it again. */
+async function alertOnSchedule(id: string): Promise<void> {
+  if (await raiseAlerts()) await enqueue(database(), 'alerts', id, RAISE_EVERY_MS)
+}
+
 async function pruneOnSchedule(id: string): Promise<void> {
   await prune()
   await enqueue(database(), 'prune', id, PRUNE_EVERY_MS)
@@ -47,10 +54,13 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
     advance: (id) => logContext.run({ operationId: id }, () => advanceOperation(id, timing, stopping.signal)),
     sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id)),
     prune: pruneOnSchedule,
+    alerts: alertOnSchedule,
+    deliver: (id) => deliverAlert(id, timing),
   }
   for (const { id } of await database().select({ id: accounts.id }).from(accounts))
     await enqueue(database(), 'sync', id)
   await enqueue(database(), 'prune', 'all')
+  await enqueue(database(), 'alerts', 'all')
 
   const events = new EventEmitter() as WorkerEvents
   const created = new Promise<{ workerPool: WorkerPool }>((resolve) => events.once('pool:create', resolve))

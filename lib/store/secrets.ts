@@ -13,6 +13,11 @@ const idOf = (reference: string): string => reference.slice(REFERENCE_PREFIX.len
 
 export type SealedRow = typeof secrets.$inferInsert
 
+export function sealText(text: string): { reference: string; row: SealedRow } {
+  const [id, key] = [crypto.randomUUID(), currentKey()]
+  return { reference: REFERENCE_PREFIX + id, row: { id, keyId: key.id, sealed: encrypt(key, id, text) } }
+}
+
 /**
  * Swaps each secret for a reference, and gives the rows to store with it. Only a reference that `before` holds at the
  * same path counts as one: any other text is sealed as it stands, so that nobody can name another row.
@@ -21,9 +26,9 @@ export function sealSpec(shape: BlockShape, spec: Spec, before: Spec | null): { 
   const rows: SealedRow[] = []
   const sealed = mapSecrets(shape, spec, (text, path) => {
     if (text === valueAt(before, path)) return text
-    const [id, key] = [crypto.randomUUID(), currentKey()]
-    rows.push({ id, keyId: key.id, sealed: encrypt(key, id, text) })
-    return REFERENCE_PREFIX + id
+    const { reference, row } = sealText(text)
+    rows.push(row)
+    return reference
   })
   return { spec: sealed, rows }
 }

@@ -34,7 +34,7 @@ beforeAll(async () => {
   process.env.NEXTAUTH_SECRET = 'a secret for the cookies of tests'
   world = await openWorld()
 })
-afterAll(() => world.b.close())
+afterAll(() => Promise.all([world.b.close(), world.receiver.stop()]))
 
 const callers = {
   async route(door: Door, { id, body, query }: Given, person?: Person) {
@@ -92,7 +92,7 @@ it('knows every REST route and every server action', () => {
   expect([...known('action'), ...OPEN_ACTIONS].sort()).toEqual(Object.keys(actions).sort())
   expect(actionFiles.filter((file) => !file.startsWith('app/_actions/'))).toEqual([])
   const handlers = sources
-    .filter((file) => /^app\/.*\/route\.ts$/.test(file))
+    .filter((file) => /^app(\/[^_/][^/]*)+\/route\.ts$/.test(file))
     .map(path.dirname)
     .sort()
   expect(handlers).toEqual(['app/api/auth/[...nextauth]', 'app/api/health', 'app/api/v1/[...path]'])

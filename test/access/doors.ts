@@ -5,6 +5,7 @@ import { adoptResource } from '@/lib/services/resources/adopt'
 import { releaseResource } from '@/lib/services/resources/release'
 import { mapGroup } from '@/lib/services/sso/map'
 import { createToken } from '@/lib/services/tokens/create'
+import { createWebhook } from '@/lib/services/webhooks/create'
 import { poolOf } from '../pools'
 import type { Person, Who, World } from './world'
 
@@ -54,6 +55,8 @@ const LISTS = [
   'approvals',
   'audit',
   'audit.csv',
+  'nodes.csv',
+  'metrics',
   'exports',
   'ansible-inventory',
   'kinds',
@@ -273,4 +276,30 @@ const team: Door[] = [
   },
 ]
 
-export const DOORS: Door[] = [...accounts, ...inventory, ...plans, ...team]
+const drifted = async (w: World) => {
+  await w.b.world.controls.resize({ pool: 'hidden-pool', size: (await w.b.pool(w.pool)).nodes.wanted + 2 })
+  await w.b.refresh()
+  return { id: w.pool, body: {} }
+}
+const hook = (w: World) => ({ name: 'hook', url: w.receiver.url })
+
+const watching: Door[] = [
+  { route: 'POST /resources/{id}/plans/revert', action: 'planRevertAction', needs: 'operator', given: drifted },
+  { route: 'POST /resources/{id}/accept-drift', action: 'acceptDriftAction', needs: 'editor', given: drifted },
+  { route: 'GET /webhooks', needs: 'server-admin' },
+  { route: 'POST /webhooks', action: 'createWebhookAction', needs: 'server-admin', given: (w) => ({ body: hook(w) }) },
+  {
+    route: 'DELETE /webhooks/{id}',
+    action: 'removeWebhookAction',
+    needs: 'server-admin',
+    given: (w) => createWebhook(w.b.admin, hook(w)),
+  },
+  {
+    route: 'POST /webhooks/{id}/test',
+    action: 'testWebhookAction',
+    needs: 'server-admin',
+    given: (w) => createWebhook(w.b.admin, hook(w)),
+  },
+]
+
+export const DOORS: Door[] = [...watching, ...accounts, ...inventory, ...plans, ...team]

@@ -9,6 +9,7 @@ import { resetPasswordOf } from '@/lib/services/people/reset-by-server'
 import { planScale } from '@/lib/services/plans/scale'
 import { createToken } from '@/lib/services/tokens/create'
 import { CREATE_POOL, openPools, poolOf } from '../pools'
+import { startReceiver } from '../receiver'
 
 export const WHO = ['nobody', 'outsider', 'viewer', 'operator', 'editor', 'admin'] as const
 export type Who = (typeof WHO)[number]
@@ -63,6 +64,7 @@ export async function openWorld() {
   return {
     b,
     people,
+    receiver: await startReceiver(),
     account: b.account,
     pool,
     node: (await b.nodes(pool))[0],

@@ -3,6 +3,7 @@ import { cache, type ReactNode } from 'react'
 import { setProtectionAction } from '@/app/_actions/oversight'
 import { applyPlanAction, planDeleteAction, planScaleAction, planVerbAction } from '@/app/_actions/plans'
 import { adoptResourceAction, releaseResourceAction } from '@/app/_actions/resources'
+import { acceptDriftAction, planRevertAction } from '@/app/_actions/watching'
 import { orNotFound, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
 import { scopeOf } from '@/components/nodes/scope'
 import { paths } from '@/components/paths'
@@ -18,6 +19,8 @@ const ACTIONS: ResourceActions = {
   apply: applyPlanAction,
   adopt: adoptResourceAction,
   protect: setProtectionAction,
+  acceptDrift: acceptDriftAction,
+  planRevert: planRevertAction,
   release: releaseResourceAction,
 }
 

@@ -1,6 +1,7 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
 import { accountNames, mayCreate, pageCaller, type RouteProps, seedOf } from '@/app/_lib/page-data'
+import { NodesCsvLink } from '@/components/nodes/csv-link'
 import { InventoryButton } from '@/components/nodes/inventory-button'
 import { NodeList } from '@/components/nodes/node-list'
 import { paths } from '@/components/paths'
@@ -18,7 +19,15 @@ export default async function Nodes({ searchParams }: RouteProps): Promise<React
     accountNames(caller),
   ])
   return (
-    <Page title="Nodes" actions={<InventoryButton />}>
+    <Page
+      title="Nodes"
+      actions={
+        <>
+          <InventoryButton />
+          <NodesCsvLink />
+        </>
+      }
+    >
       <NodeList {...{ seed, accounts }} action={<CreateButton category="pool" allowed={mayCreate(caller)} />} />
     </Page>
   )

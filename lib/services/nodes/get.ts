@@ -1,6 +1,6 @@
 import { desc, eq } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { addresses, nodes, resources } from '@/db/schema'
+import { addresses, nodes, pastHealths, resources } from '@/db/schema'
 import { accountFor } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { notFound } from '../errors'
@@ -8,7 +8,7 @@ import { parseId } from '../input'
 import { nodeColumns, viewNode } from './view'
 import type { NodeDetail } from './views'
 
-const MOST_ADDRESSES = 100
+const MOST_LISTED = 100
 
 export async function getNode(caller: Caller, id: string): Promise<NodeDetail> {
   const [row] = await database()
@@ -23,9 +23,20 @@ export async function getNode(caller: Caller, id: string): Promise<NodeDetail> {
     .from(addresses)
     .where(eq(addresses.nodeId, row.id))
     .orderBy(desc(addresses.heldFrom))
-    .limit(MOST_ADDRESSES)
+    .limit(MOST_LISTED)
+  const past = await database()
+    .select()
+    .from(pastHealths)
+    .where(eq(pastHealths.nodeId, row.id))
+    .orderBy(desc(pastHealths.since))
+    .limit(MOST_LISTED)
   return {
     ...viewNode(caller, account, row),
+    history: [{ ...row, since: row.healthSince }, ...past].map(({ since, health, reason }) => ({
+      at: since.toISOString(),
+      health,
+      reason,
+    })),
     addresses: held.map(({ address, isPublic, heldFrom, heldUntil }) => ({
       address,
       isPublic,

@@ -9,7 +9,7 @@ import type { Caller } from '../caller'
 import { parseInput } from '../input'
 import { paging, type SortKey } from '../paging'
 import type { Page } from '../view-parts'
-import { matchingNodes } from './search'
+import { searchNodes } from './search'
 import { nodeColumns, viewNode } from './view'
 import { type NodeQuery, type NodeView, nodeQuery } from './views'
 
@@ -35,40 +35,44 @@ function filters(query: z.output<typeof nodeQuery>, scope: AccountScope, health:
   const { cluster } = query
   return and(
     inArray(nodes.accountId, scope.ids),
-    isNull(nodes.goneAt),
     query.pool ? eq(nodes.resourceId, query.pool) : undefined,
     cluster
       ? sql`${nodes.resourceId} in (select id from resources r where r.id = ${cluster} or r.cluster_id = ${cluster})`
       : undefined,
     query.health && eq(health, query.health),
     query.zone ? eq(nodes.zone, query.zone) : undefined,
-    query.q ? matchingNodes(query.q) : undefined,
   )
 }
 
-export async function listNodes(caller: Caller, input: NodeQuery = {}): Promise<Page<NodeView>> {
+export async function listNodes(caller: Caller, input: NodeQuery = {}, isCounted = true): Promise<Page<NodeView>> {
   const query = parseInput(nodeQuery, input)
   const scope = await accountScope(caller, query.account)
   const health = await shownHealth(scope)
+  const search = searchNodes(
+    query.q,
+    query.at ? new Date(query.at) : undefined,
+    query.departed === 'false' || query.health !== undefined,
+  )
+  const presentFirst: SortKey[] = search.rank ? [[search.rank, 'bigint']] : []
   const firstKeys: Record<typeof query.sort, SortKey[]> = {
     name: [],
     health: [[sql`array_position(${sql.raw(`'{${HEALTHS.join(',')}}'::text[]`)}, ${health})`, 'bigint']],
     zone: [[sql`coalesce(${nodes.zone}, '')`, 'text']],
   }
   const { sortKey, after, orderBy, limit, page } = paging(
-    [...firstKeys[query.sort], [nodes.name, 'text'], [nodes.id, 'uuid']],
+    [...presentFirst, ...firstKeys[query.sort], [nodes.name, 'text'], [nodes.id, 'uuid']],
     query,
   )
-  const where = filters(query, scope, health)
+  const where = and(filters(query, scope, health), search.where)
   const [rows, total] = await Promise.all([
     database()
-      .select({ ...nodeColumns, sortKey })
+      .select({ ...nodeColumns, held: search.held, sortKey })
       .from(nodes)
       .innerJoin(resources, eq(resources.id, nodes.resourceId))
       .where(and(where, after))
       .orderBy(...orderBy)
       .limit(limit),
-    database().$count(nodes, where),
+    isCounted ? database().$count(nodes, where) : 0,
   ])
   return page(rows, total, (row) => viewNode(caller, scope.of(row), row))
 }

@@ -19,7 +19,7 @@ export const nodeColumns = {
   staleSince: resources.staleSince,
 }
 
-type Joined = NodeRow & Pick<NodeView, 'resource' | 'cluster'> & { staleSince: Date | null }
+type Joined = NodeRow & Pick<NodeView, 'resource' | 'cluster'> & { staleSince: Date | null; held?: NodeView['held'] }
 
 export function viewNode(caller: Caller, account: Account, row: Joined): NodeView {
   const { isStale, since } = stalenessOf(account, row)
@@ -50,5 +50,6 @@ export function viewNode(caller: Caller, account: Account, row: Joined): NodeVie
     cluster: resource.category === 'cluster' ? { id: resource.id, name: resource.name } : row.cluster,
     staleSince: row.goneAt ? null : since,
     goneAt: row.goneAt?.toISOString() ?? null,
+    held: row.held ?? null,
   }
 }

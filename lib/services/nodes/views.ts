@@ -25,10 +25,14 @@ export const nodeView = z.object({
   cluster: named.nullable(),
   staleSince: moment.nullable(),
   goneAt: moment.nullable(),
+  /** In a search by address: the one that matched, and when this node had it. */
+  held: z.object({ address: z.string(), from: moment, until: moment.nullable() }).nullable(),
 })
 export type NodeView = z.infer<typeof nodeView>
 
 export const nodeDetail = nodeView.extend({
+  /** Newest first, from its present health back. */
+  history: z.array(z.object({ at: moment, health: z.enum(HEALTHS), reason: z.string().nullable() })),
   addresses: z.array(
     z.object({ address: z.string(), isPublic: z.boolean(), heldFrom: moment, heldUntil: moment.nullable() }),
   ),
@@ -37,7 +41,15 @@ export type NodeDetail = z.infer<typeof nodeDetail>
 
 export const nodeQuery = z.object({
   ...pageQuery,
-  q: searchText,
+  q: searchText.describe('Part of a name, an id, key=value, an address as an alert prints it, or a range'),
+  at: z.iso
+    .datetime({ offset: true, error: 'Must be a moment with its offset, such as 2027-01-31T03:12:00Z.' })
+    .optional()
+    .describe('Only the nodes that existed, or held the address, at this moment'),
+  departed: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('Whether a search also finds departed nodes. It does, unless a health is asked for'),
   /** A name. */
   account: z.string().optional(),
   /** An id. */

@@ -53,7 +53,12 @@ async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promi
         private_ips = excluded.private_ips, public_ips = excluded.public_ips, machine_type = excluded.machine_type,
         kubernetes_name = excluded.kubernetes_name, console_url = excluded.console_url, labels = excluded.labels,
         facts = excluded.facts, digest = excluded.digest, gone_at = null
-      returning id, private_ips, public_ips
+      returning id, health, private_ips, public_ips
+    ), outlived as (
+      -- Within this statement, the table still shows each row as it was.
+      insert into past_healths (node_id, health, reason, since)
+      select id, was.health, was.reason, was.health_since from written join nodes was using (id)
+      where was.health <> written.health
     ), released as (
       update addresses a set held_until = now() from written w
       where a.node_id = w.id and a.held_until is null and not exists (

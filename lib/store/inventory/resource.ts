@@ -2,6 +2,7 @@ import { and, eq, getTableColumns, isNull, sql } from 'drizzle-orm'
 import type { Queryable, Transaction } from '@/db/client'
 import { type Resource, resources } from '@/db/schema'
 import { countByZone } from '@/lib/core/health'
+import { isObject, type Spec, valueAt } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
 import { prune } from '@/lib/core/merge'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
@@ -86,7 +87,9 @@ export async function writeResource(tx: Transaction, observation: Observation): 
       .insert(resources)
       .values({ ...columns, id, accountId, name, kind: kind.id, category: kind.category, cloudId: observed.cloudId })
   }
-  if (observed.nodes) await writeNodes(tx, { id, accountId }, observed.nodes)
+  const shared = nodeLabelsOf(kind, spec)
+  const labelled = observed.nodes?.map((node) => ({ ...node, labels: { ...shared, ...node.labels } }))
+  if (labelled) await writeNodes(tx, { id, accountId }, labelled)
 }
 
 /** The row that an observation belongs in. `undefined` asks for a new one. */
@@ -116,4 +119,13 @@ async function rowFor(
   )
   if (awaited > 0) return 'skip'
   return row?.applied && !isRecreated(row, observed) ? row : undefined
+}
+
+/** The labels that a pool gives its nodes, which its spec holds as a map or as a list of keys with values. */
+function nodeLabelsOf({ nodeLabelsPath }: Kind, spec: Spec): Record<string, string> {
+  const labels = nodeLabelsPath === undefined ? undefined : valueAt(spec, nodeLabelsPath)
+  const entries = Array.isArray(labels)
+    ? labels.filter(isObject).map(({ key, value }) => [key, value ?? ''])
+    : Object.entries(labels ?? {})
+  return Object.fromEntries(entries)
 }

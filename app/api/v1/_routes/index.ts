@@ -13,6 +13,7 @@ import { operationRoutes } from './operations'
 import { oversightRoutes } from './oversight'
 import { planRoutes } from './plans'
 import { teamRoutes } from './team'
+import { watchingRoutes } from './watching'
 
 /** Every route under `/api/v1`. The dispatcher and the OpenAPI document both read this one table. */
 export const routes: Route[] = [
@@ -22,6 +23,7 @@ export const routes: Route[] = [
   ...planRoutes,
   ...formatRoutes,
   ...operationRoutes,
+  ...watchingRoutes,
   ...teamRoutes,
   ...oversightRoutes,
   route({

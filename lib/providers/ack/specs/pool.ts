@@ -89,6 +89,7 @@ export const poolKind = defineKind<PoolSpec>({
   groups: ['Size and placement', 'Machines', 'Disks', 'Kubernetes', 'Network and login', 'Billing', 'Upgrades'],
   scopePaths: ['cluster_id'],
   clusterPath: 'cluster_id',
+  nodeLabelsPath: 'labels',
   scale: { path: 'desired_size', unit: 'nodes' },
   replacement: 'successor',
   successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,

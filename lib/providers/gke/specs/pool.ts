@@ -102,6 +102,7 @@ export const pool = defineKind<PoolSpec>({
   ],
   scopePaths: ['cluster', 'location', 'project', 'clusterRef', 'clusterSelector'],
   clusterPath: 'cluster',
+  nodeLabelsPath: 'nodeConfig.labels',
   scale: { path: 'nodeCount', unit: 'nodes per zone' },
   replacement: 'successor',
   successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1).replace(/-+$/, '')}-${suffix}`,

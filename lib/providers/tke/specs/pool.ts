@@ -60,6 +60,7 @@ export const poolKind = defineKind<PoolSpec>({
   ],
   scopePaths: ['cluster_id'],
   clusterPath: 'cluster_id',
+  nodeLabelsPath: 'labels',
   scale: { path: 'desired_capacity', unit: 'nodes' },
   replacement: 'successor',
   successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1)}-${suffix}`,

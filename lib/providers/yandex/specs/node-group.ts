@@ -82,6 +82,7 @@ export const nodeGroupKind = defineKind<NodeGroupSpec>({
   ],
   scopePaths: ['cluster_id'],
   clusterPath: 'cluster_id',
+  nodeLabelsPath: 'node_labels',
   scale: { path: 'scale_policy.fixed_scale.size', unit: 'nodes' },
   replacement: 'successor',
   successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,

@@ -1,0 +1,18 @@
+'use client'
+
+import { Download } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useUrlState } from '../data/use-url-state'
+import { apiPath } from '../paths'
+import { DownloadLink } from '../ui/button'
+
+/** All the nodes that the page's filters leave. */
+export function NodesCsvLink(): ReactNode {
+  const { cursor: _page, ...filters } = useUrlState()
+  return (
+    <DownloadLink href={apiPath('nodes.csv', filters)}>
+      <Download />
+      CSV
+    </DownloadLink>
+  )
+}

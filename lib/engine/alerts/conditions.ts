@@ -1,0 +1,121 @@
+import { and, eq, gt, inArray, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { accounts, approvals, nodes, operations, plans, resources, type Webhook } from '@/db/schema'
+import type { AlertEvent } from '@/lib/core/alert'
+import { count, listWords } from '@/lib/core/words'
+
+/** Something that is wrong now. Its key stays the same for as long as it lasts, and never comes back. */
+export interface Condition {
+  key: string
+  /** New conditions of one group go out as one alert. */
+  group: string
+  account: string
+  path: string
+  title(together: number): string
+  line: string
+}
+
+/** One missed listing is weather. */
+const UNREADABLE_AFTER = sql`interval '2 minutes'`
+const MOST_LINES = 10
+
+export function detailOf(conditions: Condition[]): string {
+  return conditions.length > MOST_LINES
+    ? [...conditions.slice(0, MOST_LINES).map(({ line }) => line), `and ${conditions.length - MOST_LINES} more`].join(
+        '\n',
+      )
+    : conditions.map(({ line }) => line).join('\n')
+}
+
+const within = ({ accountId }: Webhook): SQL | undefined => (accountId ? eq(accounts.id, accountId) : undefined)
+
+async function unhealthyNodes(webhook: Webhook): Promise<Condition[]> {
+  const { id, name, reason, healthSince, privateIps } = nodes
+  const isOld = lt(healthSince, sql`now() - ${webhook.unhealthyMinutes}::int * interval '1 minute'`)
+  const rows = await database()
+    .select({
+      id,
+      name,
+      reason,
+      healthSince,
+      privateIps,
+      pool: { id: resources.id, name: resources.name, category: resources.category },
+      account: accounts.name,
+    })
+    .from(nodes)
+    .innerJoin(resources, eq(resources.id, nodes.resourceId))
+    .innerJoin(accounts, eq(accounts.id, nodes.accountId))
+    .where(and(eq(nodes.health, 'unhealthy'), isNull(nodes.goneAt), isOld, within(webhook)))
+  return rows.map(({ pool, account, ...node }) => ({
+    key: `node ${node.id} ${node.healthSince.getTime()}`,
+    group: pool.id,
+    account,
+    path: `/${pool.category === 'cluster' ? 'clusters' : 'pools'}/${pool.id}`,
+    title: (together) => `${count(together, 'node')} of ${pool.name} ${together === 1 ? 'is' : 'are'} unhealthy`,
+    line: [node.name, node.privateIps.length > 0 && `(${listWords(node.privateIps)})`, node.reason]
+      .filter(Boolean)
+      .join(' '),
+  }))
+}
+
+async function unreadableAccounts(webhook: Webhook): Promise<Condition[]> {
+  const isLasting = or(
+    sql`${accounts.failure}->>'type' = 'denied'`,
+    sql`coalesce(${accounts.listedAt}, ${accounts.createdAt}) < now() - ${UNREADABLE_AFTER}`,
+  )
+  const rows = await database()
+    .select()
+    .from(accounts)
+    .where(and(isNotNull(accounts.failure), isLasting, within(webhook)))
+  return rows.map(({ id, name, listedAt, failure }) => ({
+    key: `account ${id} ${listedAt?.getTime()}`,
+    group: id,
+    account: name,
+    path: `/accounts/${id}`,
+    title: () => `${name} cannot be read`,
+    line: failure?.message ?? '',
+  }))
+}
+
+async function failedOperations(webhook: Webhook): Promise<Condition[]> {
+  const { id, state, failure, finishedAt } = operations
+  const isRecent = and(gt(finishedAt, webhook.createdAt), gt(finishedAt, sql`now() - interval '1 day'`))
+  const rows = await database()
+    .select({ id, state, failure, finishedAt, title: plans.title, account: accounts.name })
+    .from(operations)
+    .innerJoin(plans, eq(plans.id, operations.planId))
+    .innerJoin(accounts, eq(accounts.id, operations.accountId))
+    .where(and(inArray(state, ['failed', 'blocked']), or(isNull(finishedAt), isRecent), within(webhook)))
+  return rows.map((row) => ({
+    key: `operation ${row.id} ${row.finishedAt?.getTime()}`,
+    group: row.id,
+    account: row.account,
+    path: `/operations/${row.id}`,
+    title: () => `${row.title} ${row.state === 'blocked' ? 'needs a decision' : 'failed'}`,
+    line: row.failure?.message ?? '',
+  }))
+}
+
+async function wantedApprovals(webhook: Webhook): Promise<Condition[]> {
+  const rows = await database()
+    .select({ id: plans.id, title: plans.title, author: plans.authorEmail, account: accounts.name })
+    .from(approvals)
+    .innerJoin(plans, eq(plans.id, approvals.planId))
+    .innerJoin(accounts, eq(accounts.id, plans.accountId))
+    .where(and(eq(approvals.state, 'requested'), gt(plans.expiresAt, sql`now()`), within(webhook)))
+  return rows.map(({ id, title, author, account }) => ({
+    key: `plan ${id}`,
+    group: id,
+    account,
+    path: `/plans/${id}`,
+    title: () => `${title} waits for approval`,
+    line: `${author} made this plan.`,
+  }))
+}
+
+export const CONDITIONS: Record<AlertEvent, (webhook: Webhook) => Promise<Condition[]>> = {
+  'node.unhealthy': unhealthyNodes,
+  'account.unreadable': unreadableAccounts,
+  'operation.failed': failedOperations,
+  'approval.wanted': wantedApprovals,
+}

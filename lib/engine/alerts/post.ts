@@ -1,0 +1,74 @@
+import { createHmac } from 'node:crypto'
+import { type IncomingMessage, request as plainRequest } from 'node:http'
+import { request as secureRequest } from 'node:https'
+import { isIP, type LookupFunction } from 'node:net'
+import { database } from '@/db/client'
+import type { Webhook } from '@/db/schema'
+import { permittedAddresses, type Resolver } from '@/lib/core/address-guard'
+import type { Alert } from '@/lib/core/alert'
+import { openSecrets } from '@/lib/store/secrets'
+import { resolveHost } from '../resolve-host'
+
+export const SECRET_PREFIX = 'whsec_'
+const DEADLINE_MS = 10_000
+
+/** In Slack's text these three start a mention or a link. */
+const asSlackText = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+
+function bodyOf(format: Webhook['format'], alert: Alert): string {
+  if (format === 'generic') return JSON.stringify(alert)
+  const heading = alert.account ? `${alert.title} (${alert.account})` : alert.title
+  return JSON.stringify({ text: asSlackText([heading, alert.detail, alert.url].join('\n')), mrkdwn: false })
+}
+
+/** Signed as the Standard Webhooks specification says. `id` is the same on every attempt, for the receiver to drop repeats. */
+function signedHeaders(secret: string, id: string, body: string): Record<string, string> {
+  const timestamp = String(Math.floor(Date.now() / 1000))
+  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64')
+  const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')
+  return {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': timestamp,
+    'webhook-signature': `v1,${signature}`,
+  }
+}
+
+/** Answers why it was not delivered, if it was not. It follows no redirect, and reads nothing of the reply but its status. */
+export async function postAlert(
+  webhook: Webhook,
+  id: string,
+  alert: Alert,
+  resolve: Resolver = resolveHost,
+): Promise<string | undefined> {
+  try {
+    const opened = await openSecrets(database(), [webhook.url, webhook.signingSecret])
+    const url = new URL(opened.get(webhook.url) ?? '')
+    const found = (await permittedAddresses(url.hostname, resolve)).map((address) => ({
+      address,
+      family: isIP(address),
+    }))
+    const lookup: LookupFunction = (_host, _options, answer) => answer(null, found)
+    const body = bodyOf(webhook.format, alert)
+    const headers = signedHeaders(opened.get(webhook.signingSecret) ?? '', id, body)
+    const options = {
+      method: 'POST',
+      headers,
+      lookup,
+      autoSelectFamily: true,
+      agent: false,
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    }
+    const response = await new Promise<IncomingMessage>((answered, failed) => {
+      ;(url.protocol === 'https:' ? secureRequest : plainRequest)(url, options, answered).on('error', failed).end(body)
+    })
+    response.destroy()
+    const { statusCode = 0 } = response
+    return statusCode >= 200 && statusCode < 300 ? undefined : `${webhook.host} answered ${statusCode}.`
+  } catch (error) {
+    const { name, code, message } = error as NodeJS.ErrnoException
+    if (name === 'CloudError') return message
+    return `${webhook.host} ${name === 'AbortError' ? 'did not answer in time' : `could not be reached (${code ?? name})`}.`
+  }
+}

@@ -1,0 +1,100 @@
+import { and, count, inArray, isNotNull, isNull } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { operations, parts, resources } from '@/db/schema'
+import { HEALTHS } from '@/lib/core/observation'
+import { UNFINISHED } from '@/lib/core/operation'
+import { isFresh } from '@/lib/store/accounts'
+import { accountScope } from '../accounts/internal'
+import type { Caller } from '../caller'
+import { resourceViewer, summaryColumns } from '../resources/view'
+import type { ResourceView } from '../resources/views'
+
+type Sample = [labels: Record<string, string>, value: number | boolean]
+
+const quoted = (text: string): string => `"${text.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`
+
+function gauge(name: string, help: string, samples: Sample[]): string {
+  const line = ([labels, value]: Sample): string =>
+    `nodeyard_${name}{${Object.entries(labels)
+      .map(([key, text]) => `${key}=${quoted(text)}`)
+      .join()}} ${Number(value)}\n`
+  return `# HELP nodeyard_${name} ${help}\n# TYPE nodeyard_${name} gauge\n${samples.map(line).join('')}`
+}
+
+/** `id` keeps two pools of one name apart, as Prometheus refuses a series twice. */
+const labelsOf = ({ account, provider, cluster, name, id }: ResourceView): Sample[0] => ({
+  account,
+  provider,
+  cluster: cluster?.name ?? '',
+  pool: name,
+  id,
+})
+
+/** In Prometheus's text format, for the accounts that the caller may see. There is no series for each node. */
+export async function getMetrics(caller: Caller): Promise<string> {
+  const scope = await accountScope(caller)
+  const [rows, unfinished, leftovers] = await Promise.all([
+    database()
+      .select(summaryColumns)
+      .from(resources)
+      .where(and(inArray(resources.accountId, scope.ids), isNull(resources.goneAt))),
+    database()
+      .select({ accountId: operations.accountId, state: operations.state, total: count() })
+      .from(operations)
+      .where(isNull(operations.finishedAt))
+      .groupBy(operations.accountId, operations.state),
+    database()
+      .select({ accountId: parts.accountId, total: count() })
+      .from(parts)
+      .where(isNotNull(parts.leftAt))
+      .groupBy(parts.accountId),
+  ])
+  const views = rows.map(await resourceViewer(caller, scope, rows))
+  const pools = views.filter(({ category }) => category !== 'cluster')
+  const perAccount = (value: (account: (typeof scope.all)[number]) => Sample[1]): Sample[] =>
+    scope.all.map((account) => [{ account: account.name }, value(account)])
+  return [
+    gauge(
+      'nodes',
+      'Nodes by health. Those of a stale row are unknown.',
+      pools.flatMap((pool) => HEALTHS.map((health): Sample => [{ ...labelsOf(pool), health }, pool.nodes[health]])),
+    ),
+    gauge(
+      'nodes_wanted',
+      'Nodes that the cloud is aiming for.',
+      pools.map((pool) => [labelsOf(pool), pool.nodes.wanted]),
+    ),
+    gauge(
+      'account_up',
+      'Whether the account was read lately and in full.',
+      perAccount((account) => isFresh(account) && account.gaps.length === 0),
+    ),
+    gauge(
+      'account_read_timestamp_seconds',
+      'When the account was last read.',
+      perAccount(({ listedAt }) => (listedAt?.getTime() ?? 0) / 1000),
+    ),
+    gauge(
+      'drifted_resources',
+      'Managed resources that were changed outside.',
+      perAccount(({ id }) => views.filter((view) => view.accountId === id && view.drifted).length),
+    ),
+    gauge(
+      'leftovers',
+      'What operations left behind.',
+      perAccount(({ id }) => leftovers.find(({ accountId }) => accountId === id)?.total ?? 0),
+    ),
+    gauge(
+      'operations',
+      'Unfinished operations by state.',
+      scope.all.flatMap(({ id, name }) =>
+        UNFINISHED.map(
+          (state): Sample => [
+            { account: name, state },
+            unfinished.find((row) => row.accountId === id && row.state === state)?.total ?? 0,
+          ],
+        ),
+      ),
+    ),
+  ].join('')
+}
