@@ -51,8 +51,10 @@ export function CollectionField(props: CollectionFieldProps): ReactNode {
   }
 
   function remove(index: number): void {
-    onChange(rows.toSpliced(index, 1))
-    setRemovals(removals + 1)
+    flushSync(() => {
+      onChange(rows.toSpliced(index, 1))
+      setRemovals(removals + 1)
+    })
     adder.current?.focus()
   }
 
@@ -82,33 +84,40 @@ export function CollectionField(props: CollectionFieldProps): ReactNode {
     </fieldset>
   )
 
+  const buttons = (
+    <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-faint text-sm">
+      <Button ref={adder} size="small" aria-label={`${usesDefault ? 'Change' : 'Add to'} ${shape.label}`} onClick={add}>
+        {!usesDefault && <Plus />}
+        {usesDefault ? 'Change' : 'Add'}
+      </Button>
+      {rows.length === 0 && (
+        <span className="wrap-anywhere">{hasDefault && !usesDefault ? 'None' : placeholderOf(shape, editing)}</span>
+      )}
+      {hasDefault && !usesDefault && (
+        <Button variant="ghost" size="small" onClick={() => onChange(null)}>
+          Use the default
+        </Button>
+      )}
+    </p>
+  )
+  const asCards = !isLine && rows.length > 0
+
   return (
     <FieldRow
       {...{ id, path, name, shape }}
       label={shape.label}
       required={required && !hasDefault}
-      below={!isLine && rows.length > 0 && entries}
+      below={
+        asCards && (
+          <div className="space-y-2">
+            {entries}
+            {buttons}
+          </div>
+        )
+      }
     >
       {isLine && rows.length > 0 && entries}
-      <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-faint text-sm">
-        <Button
-          ref={adder}
-          size="small"
-          aria-label={`${usesDefault ? 'Change' : 'Add to'} ${shape.label}`}
-          onClick={add}
-        >
-          {!usesDefault && <Plus />}
-          {usesDefault ? 'Change' : 'Add'}
-        </Button>
-        {rows.length === 0 && (
-          <span className="wrap-anywhere">{hasDefault && !usesDefault ? 'None' : placeholderOf(shape, editing)}</span>
-        )}
-        {hasDefault && !usesDefault && (
-          <Button variant="ghost" size="small" onClick={() => onChange(null)}>
-            Use the default
-          </Button>
-        )}
-      </p>
+      {!asCards && buttons}
       <div id={`${id}-note`} className="space-y-1">
         <Messages problems={problems} />
         <p className="text-faint text-sm">{shape.help}</p>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { AriaAttributes, ReactNode } from 'react'
 import type { Shape } from '@/lib/core/shape'
 import { VERBATIM } from '../ui/text-field'
 import { blockOf, type Draft, isSet } from './draft'
@@ -41,41 +41,47 @@ export function CollectionRow({
   const { item } = shape
   const only = item.type === 'block' ? item.fields[0] : undefined
 
-  return (
-    <>
-      {key !== undefined && (
-        <input
-          {...VERBATIM}
-          aria-label={`${label} key`}
-          placeholder="Key"
-          value={key}
-          onChange={({ target }) => onChange([target.value, value ?? null])}
-          className="control flex-1"
-        />
-      )}
-      {!isLine ? (
-        <fieldset aria-label={label} className="min-w-0 flex-2 space-y-4 rounded-md border bg-panel p-3">
-          {renderEntry({ shape: item, draft: value, onChange: change, path: path ?? item.path })}
-        </fieldset>
-      ) : only ? (
-        <fieldset aria-label={label} className="min-w-0 flex-1">
-          <ScalarEntry
-            shape={only}
-            label={only.label}
-            path={path}
-            draft={blockOf(value)[only.key]}
-            onChange={(next) => change({ ...blockOf(value), [only.key]: next })}
-          />
-        </fieldset>
-      ) : (
+  const keyInput = (aria?: AriaAttributes): ReactNode => (
+    <input
+      {...VERBATIM}
+      {...aria}
+      aria-label={`${label} key`}
+      placeholder="Key"
+      value={key}
+      onChange={({ target }) => onChange([target.value, value ?? null])}
+      className="control"
+    />
+  )
+  const renderKey = key === undefined ? undefined : keyInput
+
+  if (!isLine) {
+    return (
+      <fieldset aria-label={label} className="min-w-0 flex-1 space-y-4 rounded-md border bg-panel p-3">
+        {renderKey?.()}
+        {renderEntry({ shape: item, draft: value, onChange: change, path: path ?? item.path })}
+      </fieldset>
+    )
+  }
+  if (only) {
+    return (
+      <fieldset aria-label={label} className="min-w-0 flex-1">
         <ScalarEntry
-          shape={item}
-          label={key === undefined ? label : `${label} value`}
-          path={path}
-          draft={value}
-          onChange={change}
+          {...{ path, renderKey }}
+          shape={only}
+          label={only.label}
+          draft={blockOf(value)[only.key]}
+          onChange={(next) => change({ ...blockOf(value), [only.key]: next })}
         />
-      )}
-    </>
+      </fieldset>
+    )
+  }
+  return (
+    <ScalarEntry
+      {...{ path, renderKey }}
+      shape={item}
+      label={renderKey ? `${label} value` : label}
+      draft={value}
+      onChange={change}
+    />
   )
 }

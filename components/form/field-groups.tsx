@@ -61,7 +61,7 @@ export function FieldGroups({ groups, first, renderExtras }: FieldGroupsProps): 
         <div className="space-y-2 border-t pt-6">
           <SearchInput
             label="Find an argument"
-            placeholder="Find an argument by its label or documented name"
+            placeholder="Find an argument by name"
             value={search}
             onChange={({ target }) => setSearch(target.value)}
             onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}

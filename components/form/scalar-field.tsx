@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from 'react'
+import { type AriaAttributes, type ReactNode, useId } from 'react'
 import type { Shape } from '@/lib/core/shape'
 import { BooleanControl } from './boolean-control'
 import { isSet } from './draft'
@@ -54,30 +54,33 @@ type EntryProps = Omit<EditorProps, 'path'> & {
   /** `undefined` while the row is blank, and so is no part of the value. */
   path: string | undefined
   label: string
+  /** A map's key, which shares the value's problems. */
+  renderKey?: (aria: AriaAttributes) => ReactNode
 }
 
 /** A list's item or a map's value, which has no visible label. */
-export function ScalarEntry({ label, path, ...editor }: EntryProps): ReactNode {
+export function ScalarEntry({ label, path, renderKey, ...editor }: EntryProps): ReactNode {
   const id = useId()
   const { problems, invalid, watch } = useProblems(path, false)
+  const aria = { 'aria-invalid': invalid, 'aria-describedby': invalid && `${id}-note` }
   return (
     <div {...watch} data-path={path} className="min-w-0 flex-1 space-y-1">
-      {editor.shape.type === 'boolean' ? (
-        <>
-          <span id={`${id}-label`} hidden>
-            {label}
-          </span>
-          <BooleanControl {...editor} id={id} unsetLabel={undefined} />
-        </>
-      ) : (
-        <TextControl
-          {...editor}
-          path={path ?? editor.shape.path}
-          aria-label={label}
-          aria-invalid={invalid}
-          aria-describedby={invalid && `${id}-note`}
-        />
-      )}
+      <div className={renderKey && 'grid grid-cols-2 items-start gap-1.5'}>
+        {renderKey?.(aria)}
+        <div className="space-y-1">
+          {' '}
+          {editor.shape.type === 'boolean' ? (
+            <>
+              <span id={`${id}-label`} hidden>
+                {label}
+              </span>
+              <BooleanControl {...editor} id={id} unsetLabel={undefined} />
+            </>
+          ) : (
+            <TextControl {...editor} path={path ?? editor.shape.path} aria-label={label} {...aria} />
+          )}
+        </div>
+      </div>
       <Messages id={`${id}-note`} problems={problems} onPick={editor.onChange} />
     </div>
   )

@@ -3,7 +3,8 @@ import { Dialog } from '@base-ui/react/dialog'
 import { Search } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
-import { SandboxBadge, StatusBadge } from '../status/badges'
+import { AccountName } from '../accounts/account-name'
+import { StatusBadge } from '../status/badges'
 import { VERBATIM } from '../ui/text-field'
 import type { NavSection } from './sections'
 import { type Hit, useSearch } from './use-search'
@@ -74,9 +75,12 @@ export function SearchDialog({ sections, onClose }: SearchDialogProps): ReactNod
                   <span className="eyebrow w-16 shrink-0 max-sm:sr-only">{hit.type}</span>
                   <span className="min-w-0 flex-1">
                     <span className="block truncate">{hit.label}</span>
-                    <span className="block truncate text-faint text-xs">{hit.detail}</span>
+                    <span className="flex gap-3 text-faint text-xs">
+                      {hit.account && <AccountName {...hit.account} />}
+                      <span className="min-w-0 flex-1 truncate">{hit.detail}</span>
+                    </span>
                   </span>
-                  {hit.sandbox && <SandboxBadge />}
+
                   {hit.status && <StatusBadge status={hit.status} />}
                 </Autocomplete.Item>
               )}

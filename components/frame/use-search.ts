@@ -13,7 +13,7 @@ export interface Hit {
   label: string
   detail?: string
   status?: NodeView['health'] | ResourceView['phase']
-  sandbox?: boolean
+  account?: { name: string; sandbox: boolean }
 }
 
 const TYPING_PAUSE_MS = 60
@@ -23,12 +23,9 @@ function nodeHit(node: NodeView): Hit {
     href: paths.node(node.id),
     type: 'Node',
     label: node.name,
-    detail: [
-      ...(node.held?.until ? [`once had ${node.held.address}`] : [...node.privateIps, ...node.publicIps]),
-      node.account,
-    ].join(' · '),
+    detail: node.held?.until ? `once had ${node.held.address}` : [...node.privateIps, ...node.publicIps].join(' · '),
     status: node.goneAt ? 'gone' : node.health,
-    sandbox: node.sandbox,
+    account: { name: node.account, sandbox: node.sandbox },
   }
 }
 
@@ -37,9 +34,9 @@ function resourceHit(resource: ResourceView): Hit {
     href: paths.resource(resource),
     type: resource.category,
     label: resource.name,
-    detail: [resource.cluster?.name ?? resource.location, resource.account].filter(Boolean).join(' · '),
+    detail: resource.cluster?.name ?? resource.location ?? undefined,
     status: resource.phase,
-    sandbox: resource.sandbox,
+    account: { name: resource.account, sandbox: resource.sandbox },
   }
 }
 

@@ -1,7 +1,6 @@
 'use client'
 
-import type { ReactNode } from 'react'
-import { useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { PlanView } from '@/lib/services/plans/views'
 import type { Outcome } from '../data/outcome'
 import { useAction } from '../data/use-action'
@@ -45,9 +44,12 @@ export function usePlanDialog(apply: ApplyPlan): PlanDialog {
   }
 }
 
+/** Takes the focus, as the control that had it has just made way for the review. */
 export function PlanAccount({ plan }: { plan: PlanView }): ReactNode {
+  const start = useRef<HTMLParagraphElement>(null)
+  useEffect(() => start.current?.focus(), [])
   return (
-    <p className="-mt-3 flex items-center gap-2 text-faint">
+    <p ref={start} tabIndex={-1} className="-mt-3 flex items-center gap-2 text-faint outline-none">
       In {plan.account} {plan.sandbox && <SandboxBadge />}
     </p>
   )

@@ -39,7 +39,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
   const [leaving, startLeaving] = useTransition()
   const [answers, setAnswers] = useState<Record<string, string | boolean>>({})
   const confirmed = plan.prompts.filter(({ id, typed }) => answers[id] === (typed ?? true)).map(({ id }) => id)
-  const isDangerous = plan.prompts.some(({ typed }) => typed !== undefined)
+  const isDangerous = plan.prompts.some(({ typed }) => typed) || plan.consequences.some(({ tone }) => tone === 'danger')
   const unconfirmed = confirmed.length < plan.prompts.length ? 'Confirm the above first.' : undefined
   const unavailable =
     lacking(plan.role, plan.needs) ?? plan.refusal ?? AWAITED[plan.approval?.state ?? 'approved'] ?? unconfirmed
@@ -92,7 +92,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
         ))}
       {refusal?.code !== 'needs-approval' && <RefusalNotice refusal={refusal} />}
       <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-4">
-        {!plan.operationId && <p className="mr-auto text-faint text-sm">Nothing has been changed yet.</p>}
+        {!plan.operationId && <p className="mr-auto text-faint text-sm max-sm:w-full">Nothing has been changed yet.</p>}
         {back}
         {plan.operationId ? (
           <ButtonLink variant="primary" href={paths.operation(plan.operationId)}>
