@@ -1,0 +1,94 @@
+import { expect, test } from './fixtures'
+import { button, expectAccessible, field, readTable, visit, watchConsole } from './pages'
+import { makePool } from './pools'
+
+const DESKTOP = { width: 1440, height: 900 }
+const PHONE = { width: 375, height: 750 }
+const RULES_OF_LOOKS = ['color-contrast', 'scrollable-region-focusable', 'button-name', 'link-name']
+
+test('every page passes axe, fits a phone and logs nothing', async ({ page, server }) => {
+  const writeConnectionSecretToRef = { name: 'inspected', namespace: 'default' }
+  const pool = await makePool(server, 'inspected', { writeConnectionSecretToRef })
+  const first = async (route: string) => (await server.api('GET', route)).body.items[0].id
+  const account = await first('/accounts')
+  const addresses = [
+    ...['/', '/clusters', '/pools', '/nodes', '/operations', '/operations?tab=leftovers', '/accounts', '/create'],
+    ...['/accounts/new', '/accounts/new?provider=libvirt', `/accounts/${account}`, `/accounts/${account}/edit`],
+    ...['', '?tab=spec', '?tab=outputs', '/edit'].map((rest) => `/pools/${pool.id}${rest}`),
+    `/clusters/${await first('/clusters')}?tab=pools`,
+    `/nodes/${await first('/nodes?health=unhealthy')}`,
+    `/plans/${pool.planId}`,
+    `/operations/${pool.operationId}`,
+    '/create?account=sandbox-gke&kind=gke-node-pool',
+  ]
+  const noise = watchConsole(page, server.url)
+
+  for (const address of addresses) {
+    await page.setViewportSize(DESKTOP)
+    await page.emulateMedia({ colorScheme: 'light' })
+    await visit(page, address)
+    await expect(page.getByText('Loading…')).toHaveCount(0)
+    await expectAccessible(page)
+
+    await page.setViewportSize(PHONE)
+    await page.emulateMedia({ colorScheme: 'dark' })
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(PHONE.width)
+    await expectAccessible(page, RULES_OF_LOOKS)
+  }
+  expect(noise).toEqual([])
+})
+
+test('the search box finds a node by its address, from the keyboard alone', async ({ page, server }) => {
+  const [node] = (await server.api('GET', '/nodes?account=sandbox-gke&health=unhealthy')).body.items
+  await visit(page, '/')
+  await page.keyboard.press('Control+k')
+  await field(page, 'Search nodes, pools and clusters').fill(node.privateIps[0])
+  await expect(page.getByRole('option').first()).toContainText(node.name)
+  await expectAccessible(page)
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('heading', { name: node.name })).toBeVisible()
+  await expect(page.getByText(node.reason)).toBeVisible()
+})
+
+test('filters, order and the theme outlive a reload', async ({ page }) => {
+  const names = async () => (await readTable(page, 'Nodes')).map((node) => node.Name)
+  await visit(page, '/nodes')
+  await field(page, 'Account').selectOption('sandbox-gke')
+  await field(page, 'Filter by name, IP or id').fill('notebooks')
+  await expect.poll(names).toEqual([expect.stringContaining('notebooks'), expect.stringContaining('notebooks')])
+  const descending = (await names()).toReversed()
+  await button(page, 'Name').click()
+  await expect.poll(names).toEqual(descending)
+  await page.getByRole('radio', { name: 'Dark' }).check()
+
+  await page.reload()
+  expect(await names()).toEqual(descending)
+  await expect(field(page, 'Filter by name, IP or id')).toHaveValue('notebooks')
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
+})
+
+test('a bad filter is an error, not an empty list, and an unknown id is not found', async ({ page }) => {
+  await visit(page, '/nodes?health=splendid')
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('Must be unhealthy')
+  await button(page, 'Clear filters').click()
+  await expect(page.getByRole('table', { name: 'Nodes' })).toBeVisible()
+  await page.goto(`/pools/${crypto.randomUUID()}`)
+  await expect(page.getByRole('heading', { name: 'Not found' })).toBeVisible()
+})
+
+test('a discovered pool cannot be changed until it is adopted, and neither step writes', async ({ page, sandbox }) => {
+  const writes = async () => (await sandbox.admin('GET', '/calls')).filter(({ write }) => write).length
+  const writesBefore = await writes()
+  await visit(page, '/pools?account=sandbox-gke')
+  await page.getByRole('link', { name: 'training' }).click()
+  await expect(button(page, 'Scale')).toBeDisabled()
+  await expect(button(page, 'Scale')).toHaveAccessibleDescription(/Adopt it first/)
+  await button(page, 'Adopt').click()
+  await expect(button(page, 'Scale')).toBeEnabled()
+
+  await button(page, 'More actions').click()
+  await page.getByRole('menuitem', { name: 'Stop managing' }).click()
+  await button(page, 'Stop managing').click()
+  await expect(button(page, 'Adopt')).toBeVisible()
+  expect(await writes()).toBe(writesBefore)
+})

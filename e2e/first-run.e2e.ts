@@ -1,0 +1,123 @@
+import { ADMIN, expect, isolatedTest as test } from './fixtures'
+import {
+  applyPlan,
+  button,
+  choose,
+  chooseAction,
+  expectAccessible,
+  field,
+  findArgument,
+  readTable,
+  reviewPlan,
+  setSwitch,
+  watchConsole,
+} from './pages'
+
+const IPV4 = /^\d+(\.\d+){3}$/
+const SCOPE = 'https://www.googleapis.com/auth/cloud-platform'
+
+test('from the set-up link to nine healthy nodes, then scaled, edited and deleted', async ({ page, ownServer }) => {
+  const server = await ownServer({ admin: false })
+  const noise = watchConsole(page, server.url)
+  const link = (name: string) => page.getByRole('link', { name, exact: true })
+  const consequences = page.getByRole('list', { name: 'Consequences' })
+  const healths = async () => (await readTable(page, 'Nodes')).map((node) => node.Health)
+
+  await test.step('reaching the page first makes nobody admin', async () => {
+    await page.goto(server.url)
+    await expect(page.getByRole('heading', { name: 'Nodeyard has no admin yet' })).toBeVisible()
+    await page.goto(`${server.url}/setup?token=guessed`)
+    await expect(page.getByRole('heading', { name: 'This set-up link does not work' })).toBeVisible()
+  })
+
+  await test.step('the link creates the admin', async () => {
+    await page.goto(server.setupUrl)
+    await expectAccessible(page)
+    await field(page, 'E-mail').fill(ADMIN.email)
+    await field(page, 'Password').fill(ADMIN.password)
+    await field(page, 'Password again').fill(ADMIN.password)
+    await Promise.all([page.waitForRequest('**/api/v1/changes'), button(page, 'Create the admin').click()])
+    await expect(link('Connect an account')).toBeVisible()
+    await expectAccessible(page)
+  })
+
+  let loads = 0
+  page.on('load', () => loads++)
+
+  await test.step('the sandbox starts from one click', async () => {
+    await button(page, 'Try the sandbox').click()
+    await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible({ timeout: 120_000 })
+  })
+
+  await test.step('the pool is created', async () => {
+    await link('Create pool').click()
+    await link('Create GKE node pool').click()
+    await field(page, 'Name').fill('nodepool')
+    await choose(page, 'Cluster', /^demo/)
+    await field(page, 'Nodes per zone').fill('3')
+    await choose(page, 'Machine type', /^e2-medium/)
+    await choose(page, 'Service account', /gke-nodes/)
+    await findArgument(page, 'preemptible')
+    await setSwitch(page, 'Preemptible VMs', 'On')
+    await findArgument(page, 'oauthScopes')
+    await button(page, 'Add to Access scopes').click()
+    await page.keyboard.insertText(SCOPE)
+    await page.keyboard.press('Tab')
+    await expect(page.getByRole('region', { name: 'Preview' })).toContainText('3 per zone in 3 zones: 9 nodes')
+
+    await reviewPlan(page)
+    await expect(consequences).toContainText('3 per zone in 3 zones: 9 nodes')
+    await applyPlan(page)
+  })
+
+  await test.step('nine nodes turn healthy, each with its addresses', async () => {
+    await expect.poll(healths).toEqual(Array(9).fill('healthy'))
+    const nodes = await readTable(page, 'Nodes')
+    for (const column of ['Private IP', 'Public IP']) {
+      expect(new Set(nodes.map((node) => node[column]).filter((address) => IPV4.test(address))).size).toBe(9)
+    }
+    expect(new Set(nodes.map((node) => node.Zone)).size).toBe(3)
+
+    await link('Open the pool').click()
+    await page.getByRole('tab', { name: 'Spec' }).click()
+    for (const text of ['nodeConfig.machineTypee2-medium', 'nodeConfig.preemptibletrue', SCOPE, 'gke-nodes@']) {
+      await expect(page.getByRole('tabpanel')).toContainText(text)
+    }
+  })
+
+  await test.step('it is scaled', async () => {
+    await button(page, 'Scale').click()
+    await field(page, 'Nodes per zone').fill('4')
+    await reviewPlan(page)
+    await expect(consequences).toContainText('12 nodes')
+    await applyPlan(page)
+    await expect.poll(healths).toEqual(Array(12).fill('healthy'))
+  })
+
+  await test.step('an edit changes one field alone', async () => {
+    await link('Open the pool').click()
+    await link('Edit').click()
+    await findArgument(page, 'nodeConfig.labels')
+    await button(page, 'Add to Kubernetes labels').click()
+    await field(page, 'Kubernetes labels 1 key').fill('example.com/team')
+    await field(page, 'Kubernetes labels 1 value').fill('data')
+    await reviewPlan(page)
+    const changes = page.getByRole('region', { name: 'Changes' })
+    await expect(changes.getByRole('term')).toHaveText([/nodeConfig\.labels/])
+    await expect(changes).toContainText('example.com/team: data')
+    await applyPlan(page)
+  })
+
+  await test.step('deleting needs its name typed', async () => {
+    await link('Open the pool').click()
+    await chooseAction(page, 'Delete')
+    await expect(button(page, 'Apply')).toBeDisabled()
+    await applyPlan(page, { typed: 'nodepool' })
+    await link('Pools').click()
+    await expect(link('default-pool').first()).toBeVisible()
+    await expect(link('nodepool')).toHaveCount(0)
+  })
+
+  expect(loads).toBe(0)
+  expect(noise).toEqual([])
+})
