@@ -17,8 +17,7 @@ export function previewCluster({ name, spec, exists }: { name: string; spec: Clu
   const kind = `A ${isZone(spec.location) ? 'zonal' : 'regional'} cluster in ${spec.location}`
   if (exists) return { summary: `${kind}. Its nodes are changed through their pools.`, total: null, nodes: [] }
   if (spec.removeDefaultNodePool) return { summary: `${kind}, with no nodes until you add a pool`, total: 0, nodes: [] }
-  const node = { name: nodeName(name, FIRST_POOL), machineType: spec.nodeConfig?.machineType ?? 'e2-medium' }
-  const first = previewNodes(spec.initialNodeCount ?? 1, clusterZones(spec), node)
+  const first = previewNodes(spec.initialNodeCount ?? 1, clusterZones(spec), nodeName(name, FIRST_POOL))
   return { ...first, summary: `${kind}, with a ${FIRST_POOL} of ${first.summary}` }
 }
 

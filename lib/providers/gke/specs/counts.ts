@@ -1,4 +1,4 @@
-import { MOST_PREVIEWED_NODES, type NodePreview, type Preview } from '@/lib/core/kind'
+import { MOST_PREVIEWED_NODES, type Preview } from '@/lib/core/kind'
 import { count } from '@/lib/core/words'
 import type { PoolSpec } from './pool-schema'
 import type { Autoscaling } from './size-fields'
@@ -40,14 +40,9 @@ export function nodeName(cluster: string | undefined, pool: string): string | nu
   return cluster && Math.max(cluster.length, pool.length) <= LONGEST_KEPT_WHOLE ? `gke-${cluster}-${pool}-‹id›` : null
 }
 
-export function previewNodes(
-  perZone: number,
-  zones: (string | null)[],
-  node: { name: string | null; machineType: string | undefined },
-): Preview {
+export function previewNodes(perZone: number, zones: (string | null)[], name: string | null): Preview {
   const total = perZone * zones.length
-  const nodes = Array.from({ length: Math.min(total, MOST_PREVIEWED_NODES) }, (_, index): NodePreview => {
-    return { name: node.name, zone: zones[Math.floor(index / perZone)] ?? null, machineType: node.machineType }
-  })
+  const length = Math.min(total, MOST_PREVIEWED_NODES)
+  const nodes = Array.from({ length }, (_, index) => ({ name, zone: zones[Math.floor(index / perZone)] ?? null }))
   return { summary: sizeInWords(perZone, zones.length), total, nodes }
 }

@@ -50,8 +50,7 @@ const preview: Kind<PoolSpec>['preview'] = ({ name, spec, choices, exists }) => 
   }
   const perZone = startingCount(spec, zones?.length ?? 1)
   const scaling = bounds ? `, then autoscaled from ${bounds}` : ''
-  const node = { name: nodeName(spec.cluster?.split('/').at(-1), name), machineType: spec.nodeConfig?.machineType }
-  const known = previewNodes(perZone, zones ?? [null], node)
+  const known = previewNodes(perZone, zones ?? [null], nodeName(spec.cluster?.split('/').at(-1), name))
   if (zones) return { ...known, summary: known.summary + scaling }
   return { ...known, total: null, summary: `${count(perZone, 'node')} in each of the cluster's zones${scaling}` }
 }
