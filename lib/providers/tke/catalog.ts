@@ -85,7 +85,7 @@ const CATALOGS: Record<string, (api: Api, given: JsonObject) => Promise<Choice[]
     (await fetchClusters(api)).map((cluster) => ({
       value: cluster.ClusterId,
       label: cluster.ClusterName,
-      detail: `${cluster.ClusterId}, ${cluster.ClusterVersion}`,
+      detail: cluster.ClusterVersion,
       unavailable: ['ready', 'changing'].includes(clusterStatus(cluster).phase) ? undefined : cluster.ClusterStatus,
     })),
   zones: async (api) =>
@@ -101,7 +101,7 @@ const CATALOGS: Record<string, (api: Api, given: JsonObject) => Promise<Choice[]
       .map((vpc) => ({
         value: vpc.VpcId ?? '',
         label: vpc.VpcName,
-        detail: `${vpc.VpcId}, ${vpc.CidrBlock}`,
+        detail: vpc.CidrBlock,
         facts: { ranges: takenRanges(vpc, clusters) },
       }))
   },
@@ -128,10 +128,10 @@ const CATALOGS: Record<string, (api: Api, given: JsonObject) => Promise<Choice[]
     (await offers.fetchSecurityGroups(api)).map((group) => ({
       value: group.SecurityGroupId,
       label: group.SecurityGroupName,
-      detail: group.SecurityGroupId,
+      detail: group.SecurityGroupDesc,
     })),
   keys: async (api) =>
-    (await offers.fetchKeys(api)).map(({ KeyId = '', KeyName }) => ({ value: KeyId, label: KeyName, detail: KeyId })),
+    (await offers.fetchKeys(api)).map(({ KeyId = '', KeyName }) => ({ value: KeyId, label: KeyName })),
   images: async (api) =>
     (await offers.fetchImages(api))
       .filter(({ Status }) => Status === 'online')

@@ -45,7 +45,7 @@ export function describeDeparture(members: Member[], destroy: boolean): Conseque
     [destroy ? 0 : hourly.length, `${keep(hourly.length, 'machine')} by the hour, outside the cluster. ${listed}`],
     [
       prepaid.length,
-      `${keep(prepaid.length, 'prepaid machine')}: ${listWords(idsOf(prepaid), 'and', 5)}. TKE can only take a monthly machine out of its cluster. ${listed}`,
+      `${keep(prepaid.length, 'prepaid machine')}: ${listWords(idsOf(prepaid), 'and', 5)}. TKE takes a monthly machine out of the cluster, but cannot destroy it. ${listed}`,
     ],
     [
       disks.length,

@@ -39,8 +39,10 @@ async function describePrice(api: Api, cluster: Cluster, purchase: Purchase, amo
   const months = purchase.InstanceChargePrepaid?.Period
   const [each, span] = months ? [ahead, ` for ${count(months, 'month')}`] : [per('HOUR'), ' an hour']
   const total = amount > 1 ? ` For ${amount} machines that is ${money(api, each * amount)}${span}.` : ''
+  const extras =
+    purchase.InternetAccessible?.InternetMaxBandwidthOut && per('GB') === 0 ? 'disks and bandwidth' : 'disks'
   const traffic = per('GB') > 0 ? ` Traffic out costs ${money(api, per('GB'))} for each GB.` : ''
-  return `Tencent’s price for one machine with its disks is ${money(api, each)}${span}.${total}${traffic}`
+  return `Tencent’s price for one machine with its ${extras} is ${money(api, each)}${span}.${total}${traffic}`
 }
 
 export function machinePrice(api: Api, cluster: Cluster, purchase: Purchase, amount: number): Promise<Consequence> {
@@ -65,7 +67,7 @@ export function prepaidPurchase(
     confirmation: { id: 'prepaid', text: `Pay in advance for ${what}${period}.${price ? ` ${price.text}` : ''}` },
     consequence: {
       tone: 'danger',
-      text: `Tencent charges in advance for ${what}${period}. Removing a prepaid machine refunds nothing.`,
+      text: `Tencent charges in advance for ${what}${period}. Removing a prepaid machine from its cluster refunds nothing.`,
     },
   }
 }

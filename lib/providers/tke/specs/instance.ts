@@ -9,8 +9,10 @@ function checkAcrossFields(spec: InstanceSpec, context: z.RefinementCtx): void {
   const rule = (broken: boolean, path: keyof InstanceSpec, message: string): void => {
     if (broken) refuse(context, path, message)
   }
+  const hasNoSize = (spec.instance_type ?? spec.cpu ?? spec.mem) === undefined
+  rule(hasNoSize, 'instance_type', 'Choose a type, or give the cores and memory.')
   for (const path of ['cpu', 'mem'] as const) {
-    const isMissing = spec[path] === undefined && !isFullType(spec.instance_type)
+    const isMissing = !hasNoSize && spec[path] === undefined && !isFullType(spec.instance_type)
     rule(isMissing, path, 'Required, unless the instance type is a full one such as S5.MEDIUM4.')
   }
 

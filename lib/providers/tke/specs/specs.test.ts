@@ -57,6 +57,7 @@ describe('an instance', () => {
     [{ require_wan_ip: 1 }, 'require_wan_ip', /needs bandwidth/],
     [{ unschedulable: 2 }, 'unschedulable', /true or false/],
     [{ instance_type: 'CVM.S2', cpu: 1 }, 'mem', /Required, unless/],
+    [{ instance_type: null }, 'instance_type', /Choose a type/],
     [{ user_script: 'echo hi' }, 'user_script', /base64/],
     [{ subnet_id: 'vpc-a' }, 'subnet_id', /"subnet-"/],
   ])('refuses %j at %s', (change, path, message) => {
