@@ -73,6 +73,6 @@ test('the range planner sees the chosen VPC and its clusters', async () => {
   expect(ranges).toMatchObject([
     { cidr: '10.1.0.0/16', existing: true },
     { cidr: '172.17.0.0/16', existing: true },
-    { path: 'cluster_cidr', capacity: 'Room for 1,020 nodes.' },
+    { path: 'cluster_cidr', capacity: 'Room for 1,020 nodes, with up to 61 pods on each.' },
   ])
 })
