@@ -13,7 +13,7 @@ import { openSecrets } from '@/lib/store/secrets'
 import { requestBudget } from './budget'
 import { resolveHost } from './resolve-host'
 import { scrubbing } from './scrubbing'
-import { requireWritePermit } from './write-permit'
+import { permitCall } from './write-permit'
 
 export interface OpenAccount {
   connection: Connection
@@ -49,10 +49,10 @@ export async function connectWith(provider: string, settings: Spec, budgetKey = 
   const pace = requestBudget(budgetKey, driver.requestsPerSecond)
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {
-    async beforeCall({ action, write }) {
+    async beforeCall(call) {
       try {
         await pace()
-        if (write) await requireWritePermit(action)
+        await permitCall(call)
       } catch (error) {
         // The call has not been sent, so it can simply be made again.
         const outage = explainOutage(error)

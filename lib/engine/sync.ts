@@ -14,6 +14,7 @@ import { log } from '@/lib/store/log'
 import { findParts, forgetParts, partOf } from '@/lib/store/parts'
 import { type OpenAccount, openAccount } from './connections'
 import { failureOf } from './failure'
+import { DUPLICATE, presentDuplicates } from './operation/duplicate'
 
 const AT_REST_MS = 30_000
 /** While a node is coming up, as no cloud tells us when it has its address. */
@@ -80,11 +81,15 @@ async function recordOutcome(before: Account, order: number, outcome: Partial<Ac
 }
 
 async function forgetVanishedLeftovers(account: Account, connection: Connection): Promise<void> {
-  if (!connection.presentParts) return
   const leftovers = await findParts(database(), and(eq(parts.accountId, account.id), isNotNull(parts.leftAt)))
   if (leftovers.length === 0) return
   try {
-    const present = new Set(await connection.presentParts(leftovers.map(partOf)))
+    const duplicates = leftovers.filter(({ type }) => type === DUPLICATE)
+    const others = leftovers.filter(({ type }) => type !== DUPLICATE).map(partOf)
+    const present = new Set([
+      ...(await presentDuplicates(connection, duplicates)),
+      ...((await connection.presentParts?.(others)) ?? others.map(({ cloudId }) => cloudId)),
+    ])
     const vanished = leftovers.map((part) => part.cloudId).filter((cloudId) => !present.has(cloudId))
     if (vanished.length > 0) await changeAccount(account.id, (tx) => forgetParts(tx, account.id, vanished))
   } catch (error) {

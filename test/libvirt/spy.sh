@@ -5,6 +5,7 @@ case "$3" in *socket=%2F*) ;; *) exec "$here/real" "$@" ;; esac
 printf '%s\n' "$4" >>"$here/calls"
 fault=
 queue="$here/faults/${4:0:40}"
+[ -s "$queue" ] || queue="$here/faults/any"
 if [ -s "$queue" ]; then
   read -r fault <"$queue"
   sed -i 1d "$queue"

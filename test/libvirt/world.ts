@@ -44,7 +44,7 @@ export async function libvirtWorld() {
       const commands = (await readFile(log, 'utf8')).split(/[;\n]/).map((command) => command.trim().split(' ')[0])
       return commands.filter(Boolean).map((action) => ({ provider: 'libvirt', action, write: !READS.has(action) }))
     },
-    fail: ({ action = '', fault, skip = 0, times = 1 }) =>
+    fail: ({ action = 'any', fault, skip = 0, times = 1 }) =>
       appendFile(path.join(faults, action), `${'\n'.repeat(skip)}${`${fault}\n`.repeat(times)}`),
     async clearFaults() {
       await rm(faults, { recursive: true })

@@ -19,6 +19,7 @@ import type { StepRun } from './run'
 export async function callStep<Result extends Recovery>(
   run: StepRun,
   invoke: (step: Step, context: StepContext) => Promise<Result>,
+  onPartWay?: () => void,
 ): Promise<Result> {
   const { operation, plan, account, step } = run
   const shape = shapeOf(kindOf(plan.kind).schema)
@@ -45,6 +46,7 @@ export async function callStep<Result extends Recovery>(
     const result = await withWritePermit(
       () => checkWrite(run),
       () => invoke(definition, context),
+      onPartWay,
     )
     const words = Object.entries(result).filter(([key, text]) => ['waitingFor', 'note', 'reason'].includes(key) && text)
     return { ...result, ...Object.fromEntries(words.map(([key, text]) => [key, scrub(text, hidden)])) }

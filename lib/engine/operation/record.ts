@@ -9,6 +9,7 @@ import { findByCloudId } from '@/lib/store/inventory/resource'
 import { enqueue } from '@/lib/store/jobs'
 import { recordParts } from '@/lib/store/parts'
 import { updateStep } from './claim'
+import { claimLateCreate } from './duplicate'
 import type { StepRun } from './run'
 
 /** Stores what a step reported, with the job for its next poll. False when another worker has the step. */
@@ -65,6 +66,7 @@ async function recordFacts(tx: Transaction, { operation, plan, step }: StepRun, 
 
   const { cloudId } = facts
   if (cloudId === undefined) return
+  await claimLateCreate(tx, operation.accountId, cloudId)
   if (operation.successor && plan.steps[step.position]?.target === 'successor') {
     await tx
       .update(operations)

@@ -12,6 +12,7 @@ import { backoffDelay, pollDelay, type Timing } from '../timing'
 import { AWAIT_HEALTHY } from './await-healthy'
 import { callStep } from './call'
 import { awaitsReply, isUntouched, updateStep } from './claim'
+import { recordLateCreate } from './duplicate'
 import { finishOperation } from './finish'
 import { recordResult, recordWait } from './record'
 import type { StepRun } from './run'
@@ -64,14 +65,19 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
   })
   if (!claimed) return 'stop'
   const sending = { ...run, step: claimed }
+  // Kept for a step that stops between two calls, so that its own first write does not make its plan stale.
+  let { sentAt } = step
+  const markPartWay = (): void => {
+    sentAt = now
+  }
   let result: StepResult
   try {
-    result = await callStep(sending, (definition, context) => definition.start(context))
+    result = await callStep(sending, (definition, context) => definition.start(context), markPartWay)
   } catch (error) {
     if (isCloudError(error) && error.type !== 'outcome-unknown') {
       return setBack(sending, isUntouched(claimed), error, timing, {
         state: 'pending',
-        sentAt: step.sentAt,
+        sentAt,
         handle: step.handle,
       })
     }
@@ -88,7 +94,9 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
     )
     return 'stop'
   }
-  return accept(sending, awaitsReply(claimed), result, timing)
+  const next = await accept(sending, awaitsReply(claimed), result, timing)
+  if (next === 'stop' && result.cloudId) await recordLateCreate(sending, result.cloudId)
+  return next
 }
 
 async function poll(run: StepRun, timing: Timing): Promise<Next> {

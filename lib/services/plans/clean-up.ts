@@ -3,9 +3,10 @@ import { database } from '@/db/client'
 import { parts } from '@/db/schema'
 import { destroyConfirmation } from '@/lib/core/driver'
 import { count, listWords } from '@/lib/core/words'
+import { DUPLICATE } from '@/lib/engine/operation/duplicate'
 import { findParts, partOf } from '@/lib/store/parts'
 import type { Caller } from '../caller'
-import { notFound } from '../errors'
+import { notFound, ServiceError } from '../errors'
 import { parseInput } from '../input'
 import { resourceFor } from '../resources/internal'
 import { fromDriver, storePlan } from './making/store'
@@ -21,6 +22,8 @@ export async function planCleanUp(caller: Caller, resourceId: string, input: Cle
     and(eq(parts.resourceId, row.id), isNotNull(parts.leftAt), ids && inArray(parts.id, ids)),
   )
   if (leftovers.length < (ids ? new Set(ids).size : 1)) throw notFound(`leftover of ${row.name}`)
+  const duplicate = leftovers.find(({ type }) => type === DUPLICATE)
+  if (duplicate) throw new ServiceError('conflict', `${duplicate.label} is a whole resource. ${duplicate.note}`)
 
   const subject = await subjectOf(account, row)
   const { connection, name, ref } = subject

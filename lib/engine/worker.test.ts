@@ -1,0 +1,67 @@
+import { EventEmitter, once } from 'node:events'
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
+import { database } from '@/db/client'
+import { steps } from '@/db/schema'
+import { getOperation } from '@/lib/services/operations/get'
+import { enqueue } from '@/lib/store/jobs'
+import { listen, stopListening } from '@/sandbox/kit/http'
+import { startSandbox } from '@/sandbox/sandbox'
+import type { Bench } from '@/test/conformance/bench'
+import { openPools, poolOf } from '@/test/pools'
+import { QUICK_TIMING } from '@/test/stack'
+import { advanceOperation } from './operation/advance'
+
+let b: Bench
+beforeAll(async () => {
+  b = await openPools()
+})
+afterAll(() => b.close())
+
+it('serves other accounts while one that never answers has more jobs than there are slots', async () => {
+  const sandbox = await startSandbox({ providers: ['gke'] })
+  const events = new EventEmitter()
+  const ended = once(events, 'end')
+  let hanging = 0
+  const { server, port } = await listen(async () => {
+    hanging += 1
+    await ended
+    return { status: 403, json: {} }
+  }, 0)
+  onTestFinished(async () => {
+    events.emit('end')
+    await b.stopWorker()
+    await Promise.all([sandbox.close(), stopListening(server)])
+  })
+  const { id } = await b.connect(sandbox.emulators.gke.account)
+  await database().$client.query(
+    `update accounts set settings = settings || $1, settings_version = settings_version + 1 where id = $2`,
+    [{ endpoint: `http://127.0.0.1:${port}` }, id],
+  )
+  await database().$client.query(
+    `select graphile_worker.add_job('sync', json_build_object('id', $1::text)) from generate_series(1, 100)`,
+    [id],
+  )
+  await enqueue(database(), 'sync', id)
+  await vi.waitFor(() => expect(hanging).toBeGreaterThan(0), 30_000)
+
+  await b.create('unhindered', poolOf(1))
+  const { rows } = await database().$client.query(`select failure from accounts where id = $1`, [id])
+  // No call to the silent account has reached its deadline, so no slot of its has come free.
+  expect(rows).toEqual([{ failure: null }])
+})
+
+it('looks at the cloud before it calls a step overdue, as after a long stop', async () => {
+  await b.stopWorker()
+  const { id, resource } = await b.begin(await b.plan('weekend', poolOf(1)))
+  await advanceOperation(id, QUICK_TIMING)
+  expect((await getOperation(b.admin, id)).steps[0].state).toBe('running')
+  await vi.waitFor(async () => {
+    await b.refresh()
+    expect(await b.pool(resource.id)).toMatchObject({ phase: 'ready' })
+  }, 30_000)
+  await database()
+    .update(steps)
+    .set({ startedAt: new Date(Date.now() - 48 * 3_600_000) })
+  await b.startWorker()
+  expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
+})

@@ -1,0 +1,23 @@
+import { describe, vi } from 'vitest'
+import { BLANK_IMAGE, libvirtWorld } from '../libvirt/world'
+import { has } from '../needs'
+import { describeFailures } from './suite'
+
+vi.mock('@/lib/providers/drivers', async (original) => (await import('./intercept')).interceptAll(await original()))
+
+describe.skipIf(!has('libvirt'))('libvirt', () => {
+  describeFailures({
+    kind: 'libvirt-instances',
+    spec: {
+      image: BLANK_IMAGE,
+      vcpu: 1,
+      memory: 64,
+      networks: [{ name: 'no-dhcp' }],
+      disks: [{ name: 'data', size_gb: 1 }],
+    },
+    update: { disks: [{ name: 'data', size_gb: 2 }] },
+    isSlow: true,
+    cannotRefuseLateWrites: 'libvirt has no compare-and-set: a late define marks the finished VM as still being built.',
+    start: libvirtWorld,
+  })
+})

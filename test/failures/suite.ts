@@ -1,0 +1,54 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { MISHAPS, type Mishap } from './drive'
+import type { CloudCall } from './intercept'
+import { ACTIONS, type FailureSubject, openRig } from './rig'
+
+/** Set, every call meets every mishap. Otherwise the reads take the mishaps in turn, as do a slow subject's writes. */
+const EVERY_CALL = process.env.EVERY_CALL === '1'
+const READ_MISHAPS = MISHAPS.filter((mishap) => mishap !== 'stops with the write on its way')
+
+function indexesToStrike(calls: CloudCall[], mishap: Mishap, isSlow?: boolean) {
+  const turn = READ_MISHAPS.indexOf(mishap as never)
+  const hasTurn = (index: number) => (EVERY_CALL ? turn >= 0 : index % READ_MISHAPS.length === turn)
+  return [...calls.keys()].filter((index) => hasTurn(index) || (calls[index].write && !isSlow))
+}
+
+/** Strikes a kind's create, update and delete at each cloud call in turn, and compares the end with an undisturbed run. */
+export function describeFailures(subject: FailureSubject) {
+  describe(subject.kind, () => {
+    let rig: Awaited<ReturnType<typeof openRig>>
+    let calm: Awaited<ReturnType<typeof rig.cycle>>
+    beforeAll(async () => {
+      rig = await openRig(subject)
+      // The first also signs in and fills caches, which later ones do not.
+      await rig.cycle()
+      calm = await rig.cycle()
+      for (const action of ACTIONS) expect(calm[action].calls.some(({ write }) => write)).toBe(true)
+    })
+    afterAll(() => rig?.close())
+
+    it.for(subject.cannotRefuseLateWrites ? READ_MISHAPS : MISHAPS)(
+      'ends as intended when the worker %s',
+      { timeout: 900_000 },
+      async (mishap) => {
+        const indexes = ACTIONS.map((action) => indexesToStrike(calm[action].calls, mishap, subject.isSlow))
+        let runs = 0
+        for (let round = 0; indexes.some((list) => round < list.length); round++) {
+          const struck = ACTIONS.map((action, at) => [action, { mishap, index: indexes[at][round] }] as const)
+          const outcomes = await rig.cycle(Object.fromEntries(struck))
+          for (const [action, { index }] of struck) {
+            const { change, lateWrites, questions, calls, hasStruck } = outcomes[action]
+            const where = `${action}, at call ${index} (${calls[index]?.action})`
+            expect(change, where).toEqual(calm[action].change)
+            expect(lateWrites, where).toBeLessThanOrEqual(mishap === 'stops with the write on its way' ? 1 : 0)
+            expect(questions.length, where).toBeLessThanOrEqual(1)
+            expect(questions, where).not.toContain('')
+            runs += Number(hasStruck)
+          }
+        }
+        expect(runs).toBeGreaterThan(0)
+        console.info(`${subject.kind}: ${runs} runs in which the worker ${mishap}`)
+      },
+    )
+  })
+}
