@@ -2,7 +2,6 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs'
 import { rename, rm, stat } from 'node:fs/promises'
 import path from 'node:path'
-import { createInterface } from 'node:readline'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
 import * as z from 'zod'
@@ -33,7 +32,13 @@ async function* readLines(file: string): AsyncGenerator<unknown> {
   const input = source.pipe(createGunzip())
   source.on('error', (error) => input.destroy(error))
   try {
-    for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) yield JSON.parse(line)
+    let rest = ''
+    for await (const text of input.setEncoding('utf8')) {
+      const [first, ...others] = (text as string).split('\n')
+      const lines = [rest + first, ...others]
+      rest = lines.pop() ?? ''
+      for (const line of lines) yield JSON.parse(line)
+    }
   } finally {
     source.destroy()
   }

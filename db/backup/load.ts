@@ -87,6 +87,9 @@ export async function loadBackup(pool: Pool, url: string, file: string, header: 
       throw new Error('The database already has the tables of a later release than the backup. Restore into a new one.')
     }
     await migrateDatabase(url, { upTo: header.schema })
+    if ((await storedSchemaVersion(client)) !== header.schema) {
+      throw new Error(`${file} was made by a build whose database schema this release does not descend from.`)
+    }
     const held = await loadRows(client, file, header)
     await migrateDatabase(url)
     await client.query('analyze')

@@ -1,0 +1,61 @@
+import { execFile } from 'node:child_process'
+import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { promisify } from 'node:util'
+import { expect, test } from 'vitest'
+import { ROOT } from '../scratch'
+import { startSandboxProcess } from '../server'
+import { folderForThisTest, forThisTest, serve } from './support'
+
+const INSTALL_TIMEOUT_MS = 900_000
+const POOL_KINDS = ['gke-node-pool', 'yandex-node-group', 'tke-node-pool', 'ack-node-pool']
+
+// Without what `npm test` hands down about this checkout.
+const OF_THIS_RUN = /^(npm_(package|lifecycle|command|config_local_prefix)|NODE_ENV$|GIT_)/
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THIS_RUN.test(name)))
+const run = (cwd: string, program: string, ...args: string[]) =>
+  promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 })
+
+/** The web process reads each cloud to plan, and the worker writes to it, so both bundles load all four SDKs. */
+async function expectWorkingInstall(program: string, packageFolder: string) {
+  const [command, cwd] = [[program], folderForThisTest()]
+  const server = await serve({ command, cwd, sandbox: await forThisTest(startSandboxProcess({ operationMs: 50 })) })
+  const results = await Promise.all(
+    POOL_KINDS.map((kind) =>
+      server.cli(['apply', '-f', `${packageFolder}/examples/${kind}.yaml`, '--yes', '--wait'], { command, cwd }),
+    ),
+  )
+  expect(results).toMatchObject(POOL_KINDS.map(() => ({ status: 0 })))
+  const operations = (await server.api('GET', '/operations')).body.items
+  expect(operations).toMatchObject(POOL_KINDS.map(() => ({ action: 'create', state: 'succeeded' })))
+
+  writeFileSync(`${cwd}/main.tf`, 'resource "yandex_kubernetes_node_group" "broken" {\n')
+  expect((await server.cli(['check', 'main.tf', '--json'], { command, cwd })).stdout).toContain('"file": "main.tf"')
+  const page = await (await fetch(server.url)).text()
+  const stylesheet = page.match(/\/_next\/static\/[^"]+\.css/)?.[0]
+  expect((await fetch(`${server.url}${stylesheet}`)).status).toBe(200)
+}
+
+test('installed from npm pack, it creates a pool on every cloud', { timeout: INSTALL_TIMEOUT_MS }, async () => {
+  const folder = folderForThisTest()
+  await run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', folder)
+  const [tarball] = readdirSync(folder)
+  await run(folder, 'npm', 'install', '--offline', '--prefix', folder, `./${tarball}`)
+  await expectWorkingInstall(`${folder}/node_modules/.bin/nodeyard`, `${folder}/node_modules/nodeyard`)
+})
+
+test('installed from a git URL, it creates a pool on every cloud', { timeout: INSTALL_TIMEOUT_MS }, async () => {
+  const [repository, prefix] = [folderForThisTest(), folderForThisTest()]
+  // The files as they are now, committed or not.
+  const { stdout } = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+  for (const file of stdout.split('\0').filter((name) => name && existsSync(path.join(ROOT, name)))) {
+    cpSync(path.join(ROOT, file), path.join(repository, file))
+  }
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false']
+  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-qm', 'Test']])
+    await run(repository, 'git', ...args)
+
+  const flags = ['--global', '--prefix', prefix, '--prefer-offline', '--no-audit']
+  await run(prefix, 'npm', 'install', ...flags, `git+file://${repository}`)
+  await expectWorkingInstall(`${prefix}/bin/nodeyard`, `${prefix}/lib/node_modules/nodeyard`)
+})
