@@ -95,6 +95,29 @@ describe.skipIf(!has('terraform'))('real Terraform, as a second client of the sa
     expect(change.before).toEqual({ ...change.after, node_count: 3 })
     expect(change.after.node_count).toBe(1)
 
+    // The whole account's export takes everything over as it stands, and the state that results reads back the same.
+    const heir = openTerraform({ enter, host: new URL(url).host })
+    onTestFinished(heir.remove)
+    const exported = await server.cli(['export', '--account', 'sandbox-gke', '--format', 'terraform'], { command })
+    heir.write('main.tf', heir.googleProvider + exported.stdout)
+    await heir.run('init')
+    expect(await heir.run('plan', '-out=takeover')).toMatchObject({ status: 0 })
+    const takeover = JSON.parse((await heir.run('show', '-json', 'takeover')).stdout).resource_changes
+    expect(takeover).toHaveLength(exported.stdout.match(/^import /gm).length)
+    for (const { address, change } of takeover) {
+      // The provider imports no labels as its own, and so always plans to set a cluster's.
+      const labels = { resource_labels: change.after.resource_labels, terraform_labels: change.after.terraform_labels }
+      const expected = address.includes('_cluster.') ? { ...change.before, ...labels } : change.before
+      expect({ address, ...change.after }).toEqual({ address, ...expected })
+    }
+    expect(await heir.run('apply', 'takeover')).toMatchObject({ status: 0 })
+    const input = (await heir.run('show', '-json')).stdout
+    const checked = await server.cli(['check', '-'], { command, input })
+    expect(checked.stdout).toContain('0 errors, 0 questions')
+    const flags = ['--account', 'sandbox-gke', '--only', 'from-terraform', '--json']
+    const replanned = await server.cli(['plan', '-f', '-', ...flags], { command, input })
+    expect(JSON.parse(replanned.stdout).plans).toMatchObject([{ action: 'none', changes: [] }])
+
     await succeed('destroy', '-auto-approve')
     await api('POST', `/accounts/${account.id}/refresh`)
     expect(await api('GET', `/resources/${pool.id}`)).toMatchObject({ phase: 'gone' })

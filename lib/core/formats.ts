@@ -25,6 +25,8 @@ export interface Dialect {
   absent?: string[]
   /** Fields that the tool has no argument for, but that are read where a file gives them all the same. */
   unwritten?: string[]
+  /** Values that a cloud reports, but that the tool would refuse or take for a change. Each with that reason. */
+  excluded?(spec: Spec): { path: string; message: string }[]
   /** Spells out what the tool assumes, where Nodeyard would assume something else. */
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */

@@ -37,6 +37,9 @@ export function clusterView(cloud: Cloud, { path, api, kubernetes }: ClusterRow)
     status: work ? (STATUS_DURING[work] ?? 'RECONCILING') : 'RUNNING',
     endpoint: kubernetes?.endpoint ?? cloud.address,
     masterAuth: { clusterCaCertificate: kubernetes?.caData ?? STAND_IN_CA },
+    // GKE always reports these two, and Terraform's provider relies on that.
+    legacyAbac: {},
+    shieldedNodes: { enabled: true },
     nodePools: pools.length > 0 ? pools.map((pool) => readPool(cloud, pool)) : undefined,
     currentNodeCount: pools.flatMap((pool) => pool.groups.flatMap(keptMembers)).length,
     labelFingerprint: labelFingerprint(api),

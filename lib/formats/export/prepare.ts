@@ -41,14 +41,19 @@ export function inDialect(
   dialect: Dialect,
   tool: string,
 ): { spec: Spec; omissions: Omission[] } {
-  const unsayable = [...(dialect.absent ?? []), ...(dialect.unwritten ?? [])].filter(
-    (path) => valueAt(spec, path) !== undefined,
+  const unsayable = [...(dialect.absent ?? []), ...(dialect.unwritten ?? [])]
+  const omissions = [
+    ...unsayable.map((path) => ({ path, message: `${tool} has no argument for it.` })),
+    ...(dialect.excluded?.(spec) ?? []),
+  ].filter(({ path }) => valueAt(spec, path) !== undefined)
+  const kept = prune(
+    shapeOf(kind.schema),
+    withoutPaths(
+      spec,
+      omissions.map(({ path }) => path),
+    ),
   )
-  const kept = prune(shapeOf(kind.schema), withoutPaths(spec, unsayable))
-  return {
-    spec: dialect.write?.(kept) ?? kept,
-    omissions: unsayable.map((path) => ({ path, message: `${tool} has no argument for it.` })),
-  }
+  return { spec: dialect.write?.(kept) ?? kept, omissions }
 }
 
 /** A block's arguments, in the schema's order. Those that a dialect added come first. */

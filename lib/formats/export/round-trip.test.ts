@@ -11,10 +11,16 @@ import { writeResources } from './write'
 
 const CROSSPLANE_ONLY = /^(deletionPolicy|writeConnectionSecretToRef|publishConnectionDetailsTo)$|(Ref|Selector)$/
 
+/** What Terraform's provider, and so Crossplane's, would refuse or take for a change. */
+const OBJECTIONABLE = /^ipAllocationPolicy.\w+Ipv4CidrBlock$|^nodeConfig.(gcfsConfig|gvnic).enabled$/
+const NOT_IN_TERRAFORM = new RegExp(`${CROSSPLANE_ONLY.source}|${OBJECTIONABLE.source}`)
+
 /** All that a format may leave out, beside secrets. Anything else has to come back. */
 const MAY_LOSE = {
-  'gke-node-pool terraform': CROSSPLANE_ONLY,
-  'gke-cluster terraform': CROSSPLANE_ONLY,
+  'gke-node-pool terraform': NOT_IN_TERRAFORM,
+  'gke-cluster terraform': NOT_IN_TERRAFORM,
+  'gke-node-pool crossplane': OBJECTIONABLE,
+  'gke-cluster crossplane': OBJECTIONABLE,
   'libvirt-instances terraform': /^image$/,
   'ack-cluster kubevela': /^(cluster_spec|upgrade_channel|endpoint_public_access|deletion_protection|key_name|vpc_id)$/,
   'ack-cluster terraform':

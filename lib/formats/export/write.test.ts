@@ -151,7 +151,8 @@ describe.skipIf(!has('terraform'))('real Terraform', () => {
     ]) {
       const isSet = (path) =>
         specs.some((spec) => path.split('.').reduce((value, key) => value?.[key], spec) !== undefined)
-      const isAbsent = (path) => kind.formats.terraform.absent.some((absent) => path.startsWith(absent))
+      const isAbsent = (path) =>
+        [...kind.formats.terraform.absent, 'deletionPolicy'].some((absent) => path.startsWith(absent))
       expect(
         leavesOf(shapeOf(kind.schema))
           .map(({ path }) => path)

@@ -367,3 +367,8 @@ test("keeps what Terraform's defaults protect from a delete on TKE", async () =>
     },
   })
 })
+
+test('keeps a GKE pool from deletion where Terraform would', async () => {
+  const { specs, said } = await check({ 'main.tf': gkePool('deletion_policy = "ABANDON"') })
+  expect([specs.main.deletionPolicy, said]).toEqual(['Orphan', []])
+})

@@ -2,16 +2,30 @@ import type { CloudIdentity, CrossplaneLink, Dialect, KindFormats } from '@/lib/
 import { isObject, type Json, type Spec, valueAt, withoutPaths, withValueAt } from '@/lib/core/json'
 import { questionAt } from '@/lib/core/problem'
 
-const BESIDE = ['deletionPolicy', 'writeConnectionSecretToRef', 'publishConnectionDetailsTo']
+const SECRETS = ['writeConnectionSecretToRef', 'publishConnectionDetailsTo']
 const REFERENCES = ['cluster', 'nodeConfig.serviceAccount'].flatMap((path) => [`${path}Ref`, `${path}Selector`])
 
-const crossplane = { groups: ['container.gcp.upbound.io', 'container.gcp.m.upbound.io'], beside: BESIDE }
+const crossplane = {
+  groups: ['container.gcp.upbound.io', 'container.gcp.m.upbound.io'],
+  beside: ['deletionPolicy', ...SECRETS],
+}
+
+/** Where Terraform may not delete a resource, deleting it here only stops managing it. */
+function withDeletionPolicy(spec: Spec): Spec {
+  if (spec.deletionPolicy === 'DELETE') return { ...spec, deletionPolicy: 'Delete' }
+  return spec.deletionPolicy === 'ABANDON' || spec.deletionPolicy === 'PREVENT'
+    ? { ...spec, deletionPolicy: 'Orphan' }
+    : spec
+}
 
 const terraform = {
   source: 'hashicorp/google',
   names: ['name'],
   snakeCase: true,
-  absent: [...BESIDE, ...REFERENCES],
+  absent: [...SECRETS, ...REFERENCES],
+  // Only recent releases of the provider have it.
+  unwritten: ['deletionPolicy'],
+  read: withDeletionPolicy,
   // The cloud's id is the full path, such as projects/P/locations/L/clusters/C/nodePools/N.
   importId: ({ id }: CloudIdentity) => id,
 }
@@ -40,12 +54,19 @@ const withTaintValues: Dialect['write'] = (spec) => {
   return withValueAt(spec, 'nodeConfig.taint', filled)
 }
 
+/** GKE says nothing of these while they are off, so the tools would update every node to turn them off. */
+const switchedOff: Dialect['excluded'] = (spec) =>
+  ['nodeConfig.gcfsConfig.enabled', 'nodeConfig.gvnic.enabled']
+    .filter((path) => valueAt(spec, path) === false)
+    .map((path) => ({ path, message: 'It is off, and saying so would count as a change.' }))
+
 /** Of each pair of arguments that exclude each other, a state holds both. */
 function poolFromState(spec: Spec): Spec {
   const at = (path: string): Json | undefined => valueAt(spec, path)
   const isBlueGreen = at('upgradeSettings.strategy') === 'BLUE_GREEN'
   const rollout = 'upgradeSettings.blueGreenSettings.standardRolloutPolicy'
   const filledIn: Record<string, unknown> = {
+    deletionPolicy: spec.deletionPolicy === 'DELETE',
     nodeCount: spec.autoscaling,
     initialNodeCount: !spec.autoscaling && spec.nodeCount !== undefined,
     version: at('management.autoUpgrade'),
@@ -71,11 +92,30 @@ export const poolFormats: KindFormats = {
     ...terraform,
     type: 'google_container_node_pool',
     write: withTaintValues,
+    excluded: switchedOff,
     unreadable: ['initial_node_count'],
     fromState: poolFromState,
   },
-  crossplane: { ...crossplane, kind: 'NodePool', links: [cluster, serviceAccount], write: withTaintValues },
+  crossplane: {
+    ...crossplane,
+    kind: 'NodePool',
+    links: [cluster, serviceAccount],
+    write: withTaintValues,
+    excluded: switchedOff,
+  },
 }
+
+/** GKE reports each range by name and by address. With either name, Terraform takes neither address. */
+function impliedRanges(spec: Spec): string[] {
+  const inPolicy = (...keys: string[]): string[] => keys.map((key) => `ipAllocationPolicy.${key}`)
+  const isNamed = inPolicy('clusterSecondaryRangeName', 'servicesSecondaryRangeName').some((path) =>
+    valueAt(spec, path),
+  )
+  return isNamed ? inPolicy('clusterIpv4CidrBlock', 'servicesIpv4CidrBlock') : []
+}
+
+const withoutRanges: Dialect['excluded'] = (spec) =>
+  impliedRanges(spec).map((path) => ({ path, message: "It is refused beside a range's name, which implies it." }))
 
 export const clusterFormats: KindFormats = {
   terraform: {
@@ -83,20 +123,12 @@ export const clusterFormats: KindFormats = {
     type: 'google_container_cluster',
     unreadable: ['initial_node_count', 'node_config'],
     // Zero is Terraform's word for unset.
-    read: (spec) => withoutPaths(spec, spec.initialNodeCount === 0 ? ['initialNodeCount'] : []),
+    read: (spec) => withoutPaths(withDeletionPolicy(spec), spec.initialNodeCount === 0 ? ['initialNodeCount'] : []),
     review: ({ location }) =>
       location ? [] : [questionAt('location', "No location is set, so Terraform uses its provider's. Which is that?")],
-    fromState(spec) {
-      const ranges = {
-        clusterSecondaryRangeName: 'clusterIpv4CidrBlock',
-        servicesSecondaryRangeName: 'servicesIpv4CidrBlock',
-      }
-      const named = Object.entries(ranges).filter(([name]) => valueAt(spec, `ipAllocationPolicy.${name}`))
-      return withoutPaths(
-        spec,
-        named.map(([, range]) => `ipAllocationPolicy.${range}`),
-      )
-    },
+    excluded: withoutRanges,
+    fromState: (spec) =>
+      withoutPaths(spec, [...impliedRanges(spec), ...(spec.deletionPolicy === 'DELETE' ? ['deletionPolicy'] : [])]),
   },
-  crossplane: { ...crossplane, kind: 'Cluster' },
+  crossplane: { ...crossplane, kind: 'Cluster', excluded: withoutRanges },
 }
