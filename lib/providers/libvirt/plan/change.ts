@@ -125,7 +125,7 @@ function planRestart(draft: Draft, { domain, record }: Machine): void {
 function planResize(draft: Draft, { domain }: Machine, spec: MachineSpec): void {
   const size = sizeOf(spec)
   if (size.vcpu > domain.vcpu || size.memory > domain.memory) checkSize(draft, spec)
-  draft.say('info', `Gives %s ${describeSize(size)}.`, domain.name)
+  draft.say('info', `Resizes %s to ${describeSize(size)}.`, domain.name)
   if (!domain.active) return
   draft.demand.vcpu += size.vcpu - domain.vcpu
   draft.demand.memory += size.memory - domain.memory

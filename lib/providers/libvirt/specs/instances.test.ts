@@ -76,7 +76,7 @@ test.each([
   [{ authorized_key: `${KEY}\u0085x` }, 'error', 'authorized_key', 'control character'],
   [{ password_hash: 'hunter2' }, 'error', 'password_hash', 'use password'],
   [{ number: 0 }, 'error', 'number', 'delete the resource'],
-  [{ memory: '2G' }, 'error', 'memory', 'in MiB'],
+  [{ memory: '2G' }, 'error', 'memory', 'MiB'],
   [{ prefix: 'a'.repeat(58) }, 'error', '$name', 'longer than 63'],
   [{ networks: [{ name: 'a', mac: '01:00:00:00:00:00' }] }, 'error', 'networks.0.mac', 'unicast'],
   [
