@@ -47,14 +47,14 @@ test('the search box finds a node by its address, from the keyboard alone', asyn
   await expectAccessible(page)
   await page.keyboard.press('Enter')
   await expect(page.getByRole('heading', { name: node.name })).toBeVisible()
-  await expect(page.getByText(node.reason)).toBeVisible()
+  await expect(page.getByRole('main').getByRole('alert')).toHaveText(node.reason)
 })
 
 test('filters, order and the theme outlive a reload', async ({ page }) => {
   const names = async () => (await readTable(page, 'Nodes')).map((node) => node.Name)
   await visit(page, '/nodes')
   await field(page, 'Account').selectOption('sandbox-gke')
-  await field(page, 'Filter by name, IP or id').fill('notebooks')
+  await page.getByRole('searchbox').fill('notebooks')
   await expect.poll(names).toEqual([expect.stringContaining('notebooks'), expect.stringContaining('notebooks')])
   const descending = (await names()).toReversed()
   await button(page, 'Name').click()
@@ -63,7 +63,7 @@ test('filters, order and the theme outlive a reload', async ({ page }) => {
 
   await page.reload()
   expect(await names()).toEqual(descending)
-  await expect(field(page, 'Filter by name, IP or id')).toHaveValue('notebooks')
+  await expect(page.getByRole('searchbox')).toHaveValue('notebooks')
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
 })
 
