@@ -31,8 +31,10 @@ export interface Dialect {
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */
   write?(spec: Spec): Spec
-  /** What an import should be told, beyond the kind's own rules. A question is asked of a new resource alone. */
+  /** What an import should be told, beyond the kind's own rules. */
   review?(spec: Spec): Problem[]
+  /** What the tool lets go unsaid, and a new resource needs. */
+  askIfNew?(spec: Spec): Problem[]
 }
 
 export interface TerraformMapping extends Dialect {
@@ -79,7 +81,7 @@ export interface KubeVelaMapping extends Dialect {
 export type Flag = { name: string; value?: string }
 
 export interface CommandMapping {
-  review?: Dialect['review']
+  askIfNew?: Dialect['askIfNew']
   /** The program and its subcommands, each with the spellings that are read. The first is written. */
   words: string[][]
   /** The flags that take no value. */

@@ -1,7 +1,7 @@
 import type { Dialect } from '@/lib/core/formats'
 import { isWithin, joinPath } from '@/lib/core/json'
 import { isPlaceholder, normalise } from '@/lib/core/normalise'
-import { errorAt, isBlocking, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
+import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { type BlockShape, shapeOf } from '@/lib/core/shape'
 import { mergeProblems } from '@/lib/core/validate'
 import { didYouMean } from '@/lib/core/words'
@@ -40,7 +40,7 @@ export function finish(found: Found, key: string, answers: Answer[], used: Set<A
   const own = found.problems.filter(({ path, severity }) => severity === 'warning' || !settled.includes(path))
   const read = found.refine?.(patch) ?? patch
   const reading = [...open, ...problems]
-  const remarks = mergeProblems(reading, dialect?.review?.(read) ?? []).slice(reading.length)
+  const unsaid = mergeProblems(reading, dialect?.askIfNew?.(read) ?? []).slice(reading.length)
   const places = conformed.places.set(NAME_PATH, found.name?.at ?? at)
   const draft = { ...at, key, label, name, places }
   const place = ({ at, ...problem }: Problem & Partial<PlacedProblem>): Draft['problems'][number] => ({
@@ -54,8 +54,8 @@ export function finish(found: Found, key: string, answers: Answer[], used: Set<A
     spec: dialect?.read?.(read) ?? read,
     delete: found.delete || undefined,
     ignoreChanges: found.ignoreChanges?.length ? found.ignoreChanges : undefined,
-    problems: [...own, ...reading, ...remarks.filter((remark) => !isBlocking(remark))].map(place),
-    ifNew: remarks.filter(isBlocking).map(place),
+    problems: [...own, ...mergeProblems(reading, dialect?.review?.(read) ?? [])].map(place),
+    ifNew: unsaid.map(place),
   }
 }
 

@@ -80,7 +80,7 @@ export function readCommand(
     label: name && !BLANK.test(name.text) ? name.text : mapping.words.map(([word]) => word).join(' '),
     name: name && convert(name.text, '$name', script.placeAt(name.start)),
     arguments: convert(spec, '', at),
-    dialect: { review: mapping.review },
+    dialect: { askIfNew: mapping.askIfNew },
     problems,
   })
 }

@@ -372,3 +372,16 @@ test('keeps a GKE pool from deletion where Terraform would', async () => {
   const { specs, said } = await check({ 'main.tf': gkePool('deletion_policy = "ABANDON"') })
   expect([specs.main.deletionPolicy, said]).toEqual(['Orphan', []])
 })
+
+test('does not take an empty list of authorised networks for no restriction', async () => {
+  const files = {
+    'main.tf': `resource "google_container_cluster" "a" {
+      name     = "a"
+      location = "us-central1"
+      master_authorized_networks_config {}
+    }`,
+  }
+  const path = 'masterAuthorizedNetworksConfig.cidrBlocks.0.cidrBlock'
+  expect((await check(files)).drafts[0].problems).toMatchObject([{ severity: 'question', path, line: 4 }])
+  expect((await check(files, { answers: [{ path, value: '192.0.2.0/24' }] })).said).toEqual([])
+})

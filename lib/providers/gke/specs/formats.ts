@@ -117,6 +117,13 @@ function impliedRanges(spec: Spec): string[] {
 const withoutRanges: Dialect['excluded'] = (spec) =>
   impliedRanges(spec).map((path) => ({ path, message: "It is refused beside a range's name, which implies it." }))
 
+/** In both tools the empty block shuts every network out, while an empty block here would let every network in. */
+const askForNetworks: Dialect['review'] = ({ masterAuthorizedNetworksConfig: block }) => {
+  if (!block || valueAt(block, 'cidrBlocks.0')) return []
+  const message = 'This block lets no network reach the control plane, which Nodeyard cannot say. Which range may?'
+  return [questionAt('masterAuthorizedNetworksConfig.cidrBlocks.0.cidrBlock', message)]
+}
+
 export const clusterFormats: KindFormats = {
   terraform: {
     ...terraform,
@@ -124,11 +131,12 @@ export const clusterFormats: KindFormats = {
     unreadable: ['initial_node_count', 'node_config'],
     // Zero is Terraform's word for unset.
     read: (spec) => withoutPaths(withDeletionPolicy(spec), spec.initialNodeCount === 0 ? ['initialNodeCount'] : []),
-    review: ({ location }) =>
+    review: askForNetworks,
+    askIfNew: ({ location }) =>
       location ? [] : [questionAt('location', "No location is set, so Terraform uses its provider's. Which is that?")],
     excluded: withoutRanges,
     fromState: (spec) =>
       withoutPaths(spec, [...impliedRanges(spec), ...(spec.deletionPolicy === 'DELETE' ? ['deletionPolicy'] : [])]),
   },
-  crossplane: { ...crossplane, kind: 'Cluster', excluded: withoutRanges },
+  crossplane: { ...crossplane, kind: 'Cluster', review: askForNetworks, excluded: withoutRanges },
 }

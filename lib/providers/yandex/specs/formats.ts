@@ -26,8 +26,8 @@ function askForZones(spec: Spec): Problem[] {
 }
 
 export const nodeGroupFormats: KindFormats = {
-  terraform: { ...terraform, type: 'yandex_kubernetes_node_group', fromState: groupFromState, review: askForZones },
-  yc: { ...nodeGroupCommand, review: askForZones },
+  terraform: { ...terraform, type: 'yandex_kubernetes_node_group', fromState: groupFromState, askIfNew: askForZones },
+  yc: { ...nodeGroupCommand, askIfNew: askForZones },
 }
 
 export const clusterFormats: KindFormats = {
