@@ -38,8 +38,10 @@ async function approvalRefusal(db: Queryable, plan: Plan): Promise<string | unde
   return (await holdsRole(db, approval.deciderId, plan)) ? undefined : NEEDS_APPROVAL
 }
 
-async function protectionRefusal(db: Queryable, { action, verb, resourceId }: Plan): Promise<string | undefined> {
-  if ((action !== 'delete' && action !== 'replace') || verb !== null || resourceId === null) return undefined
+/** Also an edit that destroys disks. A verb on chosen nodes is not held back, as on-call work needs those. */
+async function protectionRefusal(db: Queryable, plan: Plan): Promise<string | undefined> {
+  const { verb, resourceId, confirmations } = plan
+  if (verb !== null || resourceId === null || !confirmations.some(({ typed }) => typed !== undefined)) return undefined
   const [guarded] = await db
     .select({ name: resources.name })
     .from(resources)
