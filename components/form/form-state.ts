@@ -42,6 +42,8 @@ export interface FormState extends FormOptions {
   /** The problem to bring into view. A new object each time. */
   sought: { path: string } | undefined
   seek: (path: string) => void
+  /** The reading of this very moment, for a write that builds on what is there. */
+  readNow: () => Reading
   /** Writes a field as if the user had. The path may not lead into a list or map. */
   setValue: (path: string, value: Json | undefined) => void
 }

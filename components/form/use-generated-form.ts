@@ -64,7 +64,8 @@ export function useGeneratedForm(options: FormOptions): GeneratedForm {
     }
 
     const seek = (path: string): void => setSought({ path })
-    return { ...options, control, units, input, reading, problems, submitted, sought, seek, setValue }
+    const readNow = (): Reading => snapshotOf(options, getValues()).reading
+    return { ...options, control, units, input, reading, problems, submitted, sought, seek, readNow, setValue }
   }, [options, shape, control, units, snapshot, refused, submitted, sought, write, getValues])
 
   function pointAt(problems: Problem[]): boolean {

@@ -8,14 +8,15 @@ import { choicesUrl, useChoices } from '../form/use-choices'
 import { Select } from '../ui/select'
 
 export function AssistFields({ assist }: { assist: Assist }): ReactNode {
-  const { reading, shape, setValue } = useFormState()
+  const { reading, shape, readNow, setValue } = useFormState()
   const pickers = assist.pickers(reading.spec)
 
   function pick(key: string, value: string): void {
-    const picked = assist.pick(reading.spec, key, value || undefined)
+    const { spec } = readNow()
+    const picked = assist.pick(spec, key, value || undefined)
     for (const { path } of leavesOf(shape)) {
       const next = valueAt(picked, path)
-      if (stableJson(next) !== stableJson(valueAt(reading.spec, path))) setValue(path, next)
+      if (stableJson(next) !== stableJson(valueAt(spec, path))) setValue(path, next)
     }
   }
 
