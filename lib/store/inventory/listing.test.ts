@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { database } from '@/db/client'
 import { connectionFor } from '@/lib/engine/connections'
 import { kindOf } from '@/lib/providers/specs'
+import { removeAccount } from '@/lib/services/accounts/remove'
 import { getNode } from '@/lib/services/nodes/get'
 import { listNodes } from '@/lib/services/nodes/list'
 import { listResources } from '@/lib/services/resources/list'
@@ -22,8 +23,8 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
   afterAll(() => b.close())
 
   /** Reads the cloud now, and answers a function that stores what was read. */
-  async function listForLater() {
-    const account = await findAccount(database(), b.account.id)
+  async function listForLater(accountId = b.account.id) {
+    const account = await findAccount(database(), accountId)
     const order = await nextObservationOrder(database())
     const listing = await (await connectionFor(account)).list()
     return (change = {}) => writeListing({ account, listing: { ...listing, ...change }, order, kindOf })
@@ -63,6 +64,13 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
     await b.refresh()
     expect((await listNodes(b.admin, { health: 'unknown' })).total).toBe(0)
     await b.startWorker()
+  })
+
+  it('drops a listing whose account was removed while it was read', async () => {
+    const { id } = await b.connect({ ...b.world.account, name: 'leaving' })
+    const store = await listForLater(id)
+    await removeAccount(b.admin, id)
+    await expect(store()).resolves.toBeUndefined()
   })
 
   it('remembers which addresses a departed node held', async () => {

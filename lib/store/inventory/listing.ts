@@ -3,6 +3,7 @@ import { database } from '@/db/client'
 import { type Account, resources } from '@/db/schema'
 import type { Kind } from '@/lib/core/kind'
 import type { Listing, ObservedResource } from '@/lib/core/observation'
+import { findAccount } from '../accounts'
 import { changeAccount } from '../changes'
 import { digestOf } from './digest'
 import { markGoneUnlessBusy, settledBefore } from './gone'
@@ -38,6 +39,8 @@ export async function writeListing({ account, listing, order, kindOf }: ListingR
 
   for (const batch of inBatches(changed)) {
     await changeAccount(account.id, async (tx) => {
+      // Removing an account takes the same lock.
+      if (!(await findAccount(tx, account.id))) return
       for (const observed of batch)
         await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
     })
