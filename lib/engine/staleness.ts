@@ -20,7 +20,8 @@ import { syncAccount } from './sync'
  * of its work, so that the fields which it sets may have moved.
  */
 export async function staleReason(account: Account, plan: Plan, resumed = false): Promise<string | undefined> {
-  if (plan.action === 'none' || plan.verb === 'clean-up') return undefined
+  const deletesWhatIsGone = plan.action === 'none' && plan.after === null
+  if (deletesWhatIsGone || plan.verb === 'clean-up') return undefined
   if (plan.action === 'create' && resumed) return undefined
   const live = await observeResource(account, plan.ref)
   if (plan.resourceId === null) return live ? `${plan.name} has been created since this plan was made.` : undefined
@@ -38,6 +39,14 @@ export async function staleReason(account: Account, plan: Plan, resumed = false)
   }
   const atRisk = destroys && plan.verb === null ? await nodesWithin(account, row, live) : 0
   if (atRisk > plan.nodesBefore) return `This would now destroy ${count(atRisk, 'node')}, not ${plan.nodesBefore}.`
+  if (plan.action === 'update' && !resumed && row.category !== 'cluster' && cutsDeeper(plan, live.wantedNodes))
+    return `${plan.name} has grown to ${count(live.wantedNodes, 'node')}, so this would now delete more than it showed.`
+}
+
+/** An autoscaler's growth is no drift, but a plan that sets a size or a maximum below it would undo it. */
+function cutsDeeper({ verb, nodesBefore, nodesAfter, nodesAtMost }: Plan, wantedNodes: number): boolean {
+  if (verb !== null || wantedNodes <= nodesBefore) return false
+  return nodesAfter < nodesBefore || (nodesAtMost !== null && wantedNodes > nodesAtMost)
 }
 
 function movedFields(plan: Plan, row: Resource, live: ObservedResource, resumed: boolean): string[] {
