@@ -24,16 +24,17 @@ export async function writeRefusal(db: Queryable, plan: Plan, actorId: string): 
   if (!account || !(await holdsRole(db, actorId, plan))) {
     return `The person who applied this no longer holds the ${plan.role} role on the account.`
   }
-  return (await railRefusal(db, account, plan)) ?? (account.requiresApproval ? approvalRefusal(db, plan) : undefined)
+  return (await railRefusal(db, account, plan)) ?? approvalRefusal(db, account, plan)
 }
 
 async function holdsRole(db: Queryable, userId: string, plan: Plan): Promise<boolean> {
   return atLeast(roleOn(await rolesOf(db, userId), plan.accountId), plan.role)
 }
 
-async function approvalRefusal(db: Queryable, plan: Plan): Promise<string | undefined> {
+async function approvalRefusal(db: Queryable, account: Account, plan: Plan): Promise<string | undefined> {
   const [approval] = await db.select().from(approvals).where(eq(approvals.planId, plan.id))
   if (approval?.state === 'rejected') return `${approval.deciderEmail} rejected this plan.`
+  if (!account.requiresApproval) return undefined
   if (approval?.state !== 'approved' || !approval.deciderId) return NEEDS_APPROVAL
   return (await holdsRole(db, approval.deciderId, plan)) ? undefined : NEEDS_APPROVAL
 }

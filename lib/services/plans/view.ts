@@ -19,8 +19,8 @@ export function maskedChanges(plan: Plan): Change[] {
 }
 
 export async function approvalOf(db: Queryable, account: Account, plan: Plan): Promise<Approval | undefined> {
-  if (!account.requiresApproval) return undefined
-  return (await db.select().from(approvals).where(eq(approvals.planId, plan.id)))[0]
+  const [approval] = await db.select().from(approvals).where(eq(approvals.planId, plan.id))
+  return account.requiresApproval || approval?.state === 'rejected' ? approval : undefined
 }
 
 export async function viewPlan(
@@ -53,7 +53,7 @@ export async function viewPlan(
     author: plan.authorEmail,
     refusal: refusal ?? null,
     approval:
-      writes && account.requiresApproval
+      writes && (account.requiresApproval || approval)
         ? {
             state: approval?.state ?? 'needed',
             by: approval?.deciderEmail ?? null,
