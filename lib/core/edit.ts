@@ -1,5 +1,5 @@
 import { type Change, diffSpecs, sameValue } from './diff'
-import { type Spec, valueAt, withValueAt } from './json'
+import { isObject, type Json, type JsonObject, type Spec, valueAt, withoutPaths, withValueAt } from './json'
 import type { Kind } from './kind'
 import { applyPatch, prune } from './merge'
 import type { Patch } from './normalise'
@@ -15,6 +15,23 @@ export function withoutEchoes(kind: Kind, patch: Patch, before: Spec, applied: S
     .filter((leaf) => isUnowned(leaf.path) && valueAt(patch, leaf.path) !== undefined)
     .filter((leaf) => sameValue(leaf, valueAt(patch, leaf.path), valueAt(applied, leaf.path)))
     .reduce((kept, leaf) => withValueAt(kept, leaf.path, undefined), patch)
+}
+
+/** The patch, leaving these paths as they are. A map's key keeps its present value, and a list's item its whole list. */
+export function withoutIgnored(kind: Kind, patch: Patch, before: Spec, ignored: readonly string[]): Patch {
+  const leaves = leavesOf(shapeOf(kind.schema))
+  const entriesOf = (map: Json | undefined): JsonObject => (isObject(map) ? map : {})
+  return ignored.reduce((kept, path) => {
+    const holder = leaves.find((leaf) => path.startsWith(`${leaf.path}.`))
+    if (holder?.type !== 'map') return withoutPaths(kept, [holder?.path ?? path])
+    const given = valueAt(kept, holder.path)
+    if (given === undefined) return kept
+    const key = path.slice(holder.path.length + 1)
+    const isIt = ([name]: [string, unknown]): boolean => name === key
+    const others = Object.entries(entriesOf(given)).filter((entry) => !isIt(entry))
+    const present = Object.entries(entriesOf(valueAt(before, holder.path))).filter(isIt)
+    return withValueAt(kept, holder.path, Object.fromEntries([...others, ...present]))
+  }, patch)
 }
 
 /** The fields that an edit changes, and that someone else has changed since it began at `from`. */

@@ -79,3 +79,14 @@ export function fieldAt(root: Shape, path: string): Shape {
   }
   return shape
 }
+
+/** Whether a path names a field, an item of a list or a key of a map. */
+export function hasField(shape: Shape, path: string): boolean {
+  const [key = '', ...rest] = path.split('.')
+  if (path === '' || shape.type === 'map') return true
+  const next =
+    shape.type === 'block'
+      ? shape.fields.find((field) => field.key === key)
+      : shape.type === 'list' && /^\d{1,3}$/.test(key) && shape.item
+  return next ? hasField(next, rest.join('.')) : false
+}

@@ -1,17 +1,6 @@
 import { isObject, type Json } from '@/lib/core/json'
 import type { Shape } from '@/lib/core/shape'
 
-/** Whether a path names a field, an item of a list or a key of a map. */
-export function hasField(shape: Shape, path: string): boolean {
-  const [key = '', ...rest] = path.split('.')
-  if (path === '' || shape.type === 'map') return true
-  const next =
-    shape.type === 'block'
-      ? shape.fields.find((field) => field.key === key)
-      : shape.type === 'list' && /^\d{1,3}$/.test(key) && shape.item
-  return next ? hasField(next, rest.join('.')) : false
-}
-
 /** A copy with a value set at a path that `hasField`. `null` leaves the field out, as if the file had not named it. */
 export function withAnswer(shape: Shape, present: Json | undefined, path: string, value: Json): Json | undefined {
   if (path === '') return value === null ? undefined : fromText(shape, value)

@@ -3,10 +3,10 @@ import type { Kind, NodePreview } from '@/lib/core/kind'
 import { prune } from '@/lib/core/merge'
 import { isBlocking, NAME_PATH, type Problem, questionAt } from '@/lib/core/problem'
 import { maskSecrets } from '@/lib/core/secrets'
-import { fieldAt, shapeOf } from '@/lib/core/shape'
+import { fieldAt, hasField, shapeOf } from '@/lib/core/shape'
 import { checkNew, mergeProblems } from '@/lib/core/validate'
 import { kindOf } from '@/lib/providers/specs'
-import { hasField, withAnswer } from './answers'
+import { withAnswer } from './answers'
 import { type Draft, type FileProblem, placeProblem } from './draft'
 
 export interface CheckedDraft {

@@ -1,7 +1,6 @@
-import { shapeOf } from '@/lib/core/shape'
+import { hasField, shapeOf } from '@/lib/core/shape'
 import { didYouMean, listWords } from '@/lib/core/words'
 import { findKind, kinds } from '@/lib/providers/specs'
-import { hasField } from '../answers'
 import type { Findings, PlacedProblem } from '../found'
 import { ReadError, type Source, type SourceObject, sourceAt, textAt } from '../source'
 

@@ -1,7 +1,6 @@
 import type { Account, Resource } from '@/db/schema'
 import { isCloudError } from '@/lib/core/cloud-error'
-import { changesOf, refusedChanges, withoutEchoes } from '@/lib/core/edit'
-import { withoutPaths } from '@/lib/core/json'
+import { changesOf, refusedChanges, withoutEchoes, withoutIgnored } from '@/lib/core/edit'
 import { applyPatch, prune } from '@/lib/core/merge'
 import { errorAt, isBlocking, type Problem } from '@/lib/core/problem'
 import { mapSecrets } from '@/lib/core/secrets'
@@ -46,7 +45,12 @@ async function compare(account: Account, draft: Draft, namesakes: Resource[]): P
   if (draft.delete) return { existing, problems: [] }
 
   const before = storedSpec(row)
-  const owned = withoutEchoes(kind, withoutPaths(patch, draft.ignoreChanges ?? []), before, row.applied ?? {})
+  const owned = withoutEchoes(
+    kind,
+    withoutIgnored(kind, patch, before, draft.ignoreChanges ?? []),
+    before,
+    row.applied ?? {},
+  )
   const wanted = applyPatch(shape, before, owned)
   const problems = editProblems(kind, draft.name, before, wanted)
   const isSound = !problems.some(isBlocking) && !draft.problems.some(isBlocking)

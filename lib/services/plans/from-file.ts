@@ -1,8 +1,9 @@
 import type * as z from 'zod'
 import type { Account } from '@/db/schema'
-import { withoutPaths } from '@/lib/core/json'
+import { withoutIgnored } from '@/lib/core/edit'
 import type { Kind } from '@/lib/core/kind'
 import { errorAt, isBlocking, NAME_PATH } from '@/lib/core/problem'
+import { hasField, shapeOf } from '@/lib/core/shape'
 import { checkNew, mergeProblems } from '@/lib/core/validate'
 import { didYouMean, listWords } from '@/lib/core/words'
 import { findKind, kinds, providerOf } from '@/lib/providers/specs'
@@ -60,6 +61,9 @@ async function locateFile(account: Account, kind: Kind, file: File): Promise<Fou
 export async function planFromFile(caller: Caller, input: ResourceFile, { mustBeNew = false } = {}): Promise<PlanView> {
   const file = parseInput(resourceFile, input)
   const { account, kind } = await accountAndKind(caller, file)
+  const { ignoreChanges = [] } = file
+  const strays = ignoreChanges.filter((path) => path === '' || !hasField(shapeOf(kind.schema), path))
+  refuseBlocking(strays.map((path) => errorAt('ignoreChanges', `"${path}" is not a path of the spec.`)))
   const { subject, patch, row } = await locateFile(account, kind, file)
   if (file.delete) {
     if (!row) throw notFound(`${kind.label} as "${file.name}"`)
@@ -73,8 +77,10 @@ export async function planFromFile(caller: Caller, input: ResourceFile, { mustBe
     throw new ServiceError('invalid', problem.message, [problem], { resourceId: row.id })
   }
   const existing = row && (await readExisting(account, row))
-  if (existing)
-    return storePlan(caller, existing, await draftChange(existing, withoutPaths(patch, file.ignoreChanges ?? [])))
+  if (existing) {
+    const heeded = withoutIgnored(kind, patch, existing.before, ignoreChanges)
+    return storePlan(caller, existing, await draftChange(existing, heeded))
+  }
   requireRole(caller, account.id, 'editor', 'account')
   return storePlan(caller, subject, await draftCreation(subject, patch))
 }
