@@ -5,7 +5,15 @@ import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
 import { syncPath } from './sync-path'
 
 const extensions = { pg_trgm }
-const SETTINGS = ['wal_sync_method=fsync', 'max_wal_size=64MB', 'min_wal_size=32MB']
+const SETTINGS = [
+  'wal_sync_method=fsync',
+  'max_wal_size=64MB',
+  'min_wal_size=32MB',
+  // Its pages are nearly always in memory, where an index costs little more than a scan.
+  'random_page_cost=1.1',
+  // Everyone waits while a table is analysed, for a time that grows with this.
+  'default_statistics_target=25',
+]
 
 /** The part of Emscripten's file layer that we reach into. It is not a public interface, so a test watches it. */
 interface NodeFileLayer {

@@ -1,4 +1,31 @@
 CREATE SEQUENCE "public"."observation_order" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
+CREATE TABLE "accounts" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"provider" text NOT NULL,
+	"settings" jsonb NOT NULL,
+	"settings_version" integer DEFAULT 1 NOT NULL,
+	"sandbox" boolean DEFAULT false NOT NULL,
+	"read_only" boolean DEFAULT false NOT NULL,
+	"requires_approval" boolean DEFAULT false NOT NULL,
+	"node_ceiling" integer,
+	"listed_at" timestamp (3) with time zone,
+	"listed_order" bigint DEFAULT 0 NOT NULL,
+	"fresh_until" timestamp (3) with time zone,
+	"failure" jsonb,
+	"gaps" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"facts" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "accounts_name_unique" UNIQUE("name")
+);
+--> statement-breakpoint
+CREATE TABLE "secrets" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"key_id" text NOT NULL,
+	"sealed" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "alerted" (
 	"webhook_id" uuid NOT NULL,
 	"key" text NOT NULL,
@@ -25,33 +52,6 @@ CREATE TABLE "webhooks" (
 	"events" jsonb NOT NULL,
 	"account_id" uuid,
 	"unhealthy_minutes" integer NOT NULL,
-	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE "accounts" (
-	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
-	"name" text NOT NULL,
-	"provider" text NOT NULL,
-	"settings" jsonb NOT NULL,
-	"settings_version" integer DEFAULT 1 NOT NULL,
-	"sandbox" boolean DEFAULT false NOT NULL,
-	"read_only" boolean DEFAULT false NOT NULL,
-	"requires_approval" boolean DEFAULT false NOT NULL,
-	"node_ceiling" integer,
-	"listed_at" timestamp (3) with time zone,
-	"listed_order" bigint DEFAULT 0 NOT NULL,
-	"fresh_until" timestamp (3) with time zone,
-	"failure" jsonb,
-	"gaps" jsonb DEFAULT '[]'::jsonb NOT NULL,
-	"facts" jsonb DEFAULT '{}'::jsonb NOT NULL,
-	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "accounts_name_unique" UNIQUE("name")
-);
---> statement-breakpoint
-CREATE TABLE "secrets" (
-	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
-	"key_id" text NOT NULL,
-	"sealed" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -337,12 +337,17 @@ ALTER TABLE "tokens" ADD CONSTRAINT "tokens_user_id_users_id_fk" FOREIGN KEY ("u
 CREATE INDEX "deliveries_webhook_id_created_at_index" ON "deliveries" USING btree ("webhook_id","created_at");--> statement-breakpoint
 CREATE INDEX "audit_account_id_id_index" ON "audit" USING btree ("account_id","id");--> statement-breakpoint
 CREATE INDEX "audit_target_id_id_index" ON "audit" USING btree ("target_id","id");--> statement-breakpoint
+CREATE INDEX "audit_at_index" ON "audit" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "audit_outcome_id_index" ON "audit" USING btree ("outcome","id") WHERE outcome <> 'done';--> statement-breakpoint
 CREATE INDEX "addresses_address" ON "addresses" USING spgist ("address");--> statement-breakpoint
 CREATE INDEX "addresses_node" ON "addresses" USING btree ("node_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "nodes_cloud_id" ON "nodes" USING btree ("account_id","cloud_id");--> statement-breakpoint
 CREATE INDEX "nodes_resource" ON "nodes" USING btree ("resource_id","name");--> statement-breakpoint
 CREATE INDEX "nodes_name" ON "nodes" USING btree ("name","id") WHERE gone_at is null;--> statement-breakpoint
 CREATE INDEX "nodes_health" ON "nodes" USING btree ("health","name","id") WHERE gone_at is null;--> statement-breakpoint
+CREATE INDEX "nodes_worst" ON "nodes" USING btree (array_position('{unhealthy,unknown,pending,stopped,healthy}'::text[], health),"name","id") WHERE gone_at is null;--> statement-breakpoint
+CREATE INDEX "nodes_zone" ON "nodes" USING btree (coalesce(zone, ''),"name","id") WHERE gone_at is null;--> statement-breakpoint
+CREATE INDEX "nodes_account" ON "nodes" USING btree ("account_id","name","id") WHERE gone_at is null;--> statement-breakpoint
 CREATE INDEX "nodes_labels" ON "nodes" USING gin (labels jsonb_path_ops);--> statement-breakpoint
 CREATE INDEX "nodes_id_in_cloud" ON "nodes" USING hash ("cloud_id");--> statement-breakpoint
 CREATE INDEX "nodes_search" ON "nodes" USING gin (name gin_trgm_ops);--> statement-breakpoint

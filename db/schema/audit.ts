@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm'
 import { bigint, index, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core'
 import type { Json, JsonObject } from '@/lib/core/json'
 import { createdAt } from './columns'
@@ -21,5 +22,10 @@ export const audit = pgTable(
     after: jsonb().$type<Json>(),
     detail: jsonb().$type<JsonObject>(),
   },
-  (table) => [index().on(table.accountId, table.id), index().on(table.targetId, table.id)],
+  (table) => [
+    index().on(table.accountId, table.id),
+    index().on(table.targetId, table.id),
+    index().on(table.at),
+    index().on(table.outcome, table.id).where(sql`outcome <> 'done'`),
+  ],
 )

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm'
+import { type SQL, sql } from 'drizzle-orm'
 import {
   bigint,
   boolean,
@@ -15,7 +15,7 @@ import {
 import type { Change } from '@/lib/core/diff'
 import type { JsonObject, Spec } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
-import type { Health, HealthSource, Phase, ZoneHealth } from '@/lib/core/observation'
+import { HEALTHS, type Health, type HealthSource, type Phase, type ZoneHealth } from '@/lib/core/observation'
 import { accounts } from './accounts'
 import { createdAt, id, moment } from './columns'
 
@@ -80,6 +80,10 @@ export const resourceId = () =>
     .notNull()
     .references(() => resources.id, { onDelete: 'cascade' })
 
+/** Worst first. A query uses the index on it only if it spells it the same way. */
+export const healthRank = (health: SQL): SQL =>
+  sql`array_position(${sql.raw(`'{${HEALTHS.join(',')}}'::text[]`)}, ${health})`
+
 export const nodes = pgTable(
   'nodes',
   {
@@ -110,6 +114,9 @@ export const nodes = pgTable(
     index('nodes_resource').on(table.resourceId, table.name),
     index('nodes_name').on(table.name, table.id).where(sql`gone_at is null`),
     index('nodes_health').on(table.health, table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_worst').on(healthRank(sql`health`), table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_zone').on(sql`coalesce(zone, '')`, table.name, table.id).where(sql`gone_at is null`),
+    index('nodes_account').on(table.accountId, table.name, table.id).where(sql`gone_at is null`),
     index('nodes_labels').using('gin', sql`labels jsonb_path_ops`),
     index('nodes_id_in_cloud').using('hash', table.cloudId),
     index('nodes_search').using('gin', sql`name gin_trgm_ops`),

@@ -1,78 +1,99 @@
-import { and, eq, inArray, isNotNull, isNull, or, type SQL, sql } from 'drizzle-orm'
+import { and, eq, inArray, isNotNull, isNull, not, or, type SQL, sql } from 'drizzle-orm'
 import type * as z from 'zod'
 import { database } from '@/db/client'
-import { nodes, resources } from '@/db/schema'
-import { HEALTHS } from '@/lib/core/observation'
+import { healthRank, nodes, resources } from '@/db/schema'
+import type { Health } from '@/lib/core/observation'
 import { isFresh } from '@/lib/store/accounts'
 import { type AccountScope, accountScope } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { parseInput } from '../input'
 import { paging, type SortKey } from '../paging'
 import type { Page } from '../view-parts'
+import { countPresentNodes } from './count'
 import { searchNodes } from './search'
 import { nodeColumns, viewNode } from './view'
 import { type NodeQuery, type NodeView, nodeQuery } from './views'
 
-/** A node's health as shown: unknown while its row is stale. With nothing stale it is the bare, indexed column. */
-async function shownHealth(scope: AccountScope): Promise<SQL> {
-  const staleAccounts = scope.all.filter((account) => !isFresh(account)).map(({ id }) => id)
+type Query = z.output<typeof nodeQuery>
+
+/** As the index spells it. */
+const zoneKey = sql`coalesce(${nodes.zone}, '')`
+
+const staleAccounts = (scope: AccountScope): string[] =>
+  scope.all.filter((account) => !isFresh(account)).map(({ id }) => id)
+
+/** True of a node that is shown as unknown whatever its row says. `undefined` when there is none. */
+async function staleNodes(scope: AccountScope): Promise<SQL | undefined> {
+  const accountIds = staleAccounts(scope)
   const stale = await database()
     .select({ id: resources.id })
     .from(resources)
     .where(and(inArray(resources.accountId, scope.ids), isNull(resources.goneAt), isNotNull(resources.staleSince)))
-  if (staleAccounts.length === 0 && stale.length === 0) return sql`${nodes.health}`
-  const isStale = or(
-    inArray(nodes.accountId, staleAccounts),
-    inArray(
-      nodes.resourceId,
-      stale.map(({ id }) => id),
-    ),
-  )
-  return sql`(case when ${isStale} then 'unknown' else ${nodes.health} end)`
+  const resourceIds = stale.map(({ id }) => id)
+  if (accountIds.length === 0 && resourceIds.length === 0) return undefined
+  return or(inArray(nodes.accountId, accountIds), inArray(nodes.resourceId, resourceIds))
 }
 
-function filters(query: z.output<typeof nodeQuery>, scope: AccountScope, health: SQL): SQL | undefined {
-  const { cluster } = query
+function shownAs(health: Health, isStale: SQL | undefined): SQL | undefined {
+  const stored = eq(nodes.health, health)
+  return health === 'unknown' ? or(stored, isStale) : and(stored, isStale && not(isStale))
+}
+
+function filters({ pool, cluster, health, zone }: Query, scope: AccountScope, isStale?: SQL): SQL | undefined {
   return and(
     inArray(nodes.accountId, scope.ids),
-    query.pool ? eq(nodes.resourceId, query.pool) : undefined,
+    pool ? eq(nodes.resourceId, pool) : undefined,
     cluster
-      ? sql`${nodes.resourceId} in (select id from resources r where r.id = ${cluster} or r.cluster_id = ${cluster})`
+      ? sql`${nodes.resourceId} = any(array(select id from resources r where r.id = ${cluster} or r.cluster_id = ${cluster}))`
       : undefined,
-    query.health && eq(health, query.health),
-    query.zone ? eq(nodes.zone, query.zone) : undefined,
+    health && shownAs(health, isStale),
+    zone ? eq(zoneKey, zone) : undefined,
   )
+}
+
+function sortKeys({ sort, pool, cluster }: Query, isStale?: SQL): SortKey[] {
+  const health = isStale ? sql`(case when ${isStale} then 'unknown' else ${nodes.health} end)` : sql`${nodes.health}`
+  const first: Record<Query['sort'], SortKey[]> = {
+    name: [],
+    health: [[healthRank(health), 'bigint']],
+    zone: [[zoneKey, 'text']],
+  }
+  // A cluster's names lie side by side, so walking an index of all names towards them could pass the whole fleet.
+  const name = pool || cluster ? sql`(${nodes.name} || '')` : nodes.name
+  return [...first[sort], [name, 'text'], [nodes.id, 'uuid']]
 }
 
 export async function listNodes(caller: Caller, input: NodeQuery = {}, isCounted = true): Promise<Page<NodeView>> {
   const query = parseInput(nodeQuery, input)
   const scope = await accountScope(caller, query.account)
-  const health = await shownHealth(scope)
+  const isStale = query.health || query.sort === 'health' ? await staleNodes(scope) : undefined
   const search = searchNodes(
     query.q,
     query.at ? new Date(query.at) : undefined,
     query.departed === 'false' || query.health !== undefined,
   )
   const presentFirst: SortKey[] = search.rank ? [[search.rank, 'bigint']] : []
-  const firstKeys: Record<typeof query.sort, SortKey[]> = {
-    name: [],
-    health: [[sql`array_position(${sql.raw(`'{${HEALTHS.join(',')}}'::text[]`)}, ${health})`, 'bigint']],
-    zone: [[sql`coalesce(${nodes.zone}, '')`, 'text']],
+  const { sortKey, after, orderBy, limit, page } = paging([...presentFirst, ...sortKeys(query, isStale)], query)
+  const where = and(filters(query, scope, isStale), search.where)
+  // The ids first, so that only one page of rows is joined and carried through a sort.
+  const onPage = database()
+    .select({ id: nodes.id })
+    .from(nodes)
+    .where(and(where, after))
+    .orderBy(...orderBy)
+    .limit(limit)
+  const rows = await database()
+    .select({ ...nodeColumns, held: search.held, sortKey })
+    .from(nodes)
+    .innerJoin(resources, eq(resources.id, nodes.resourceId))
+    .where(sql`${nodes.id} = any(array${onPage})`)
+    .orderBy(...orderBy)
+
+  function count(): number | PromiseLike<number> {
+    if (!query.cursor && rows.length < limit) return rows.length
+    if (query.q || query.at) return database().$count(nodes, where)
+    const isStaleResource = sql`(${inArray(resources.accountId, staleAccounts(scope))} or ${isNotNull(resources.staleSince)})`
+    return countPresentNodes(scope.ids, isStaleResource, query)
   }
-  const { sortKey, after, orderBy, limit, page } = paging(
-    [...presentFirst, ...firstKeys[query.sort], [nodes.name, 'text'], [nodes.id, 'uuid']],
-    query,
-  )
-  const where = and(filters(query, scope, health), search.where)
-  const [rows, total] = await Promise.all([
-    database()
-      .select({ ...nodeColumns, held: search.held, sortKey })
-      .from(nodes)
-      .innerJoin(resources, eq(resources.id, nodes.resourceId))
-      .where(and(where, after))
-      .orderBy(...orderBy)
-      .limit(limit),
-    isCounted ? database().$count(nodes, where) : 0,
-  ])
-  return page(rows, total, (row) => viewNode(caller, scope.of(row), row))
+  return page(rows, isCounted ? await count() : 0, (row) => viewNode(caller, scope.of(row), row))
 }

@@ -3,7 +3,8 @@ import { resources } from '@/db/schema'
 import { HEALTHS, type Health } from '@/lib/core/observation'
 
 /** How many nodes of these healths a resource has, from the counts in its own row. */
-export function nodeTotal(healths: readonly Health[] = HEALTHS): SQL<number> {
+export function nodeTotal(healths: readonly Health[] = HEALTHS, inZone?: string): SQL<number> {
   const terms = sql.raw(healths.map((health) => `(zone->>'${health}')::int`).join(' + '))
-  return sql`(select coalesce(sum(${terms}), 0)::int from jsonb_array_elements(${resources.zones}) zone)`
+  const where = inZone ? sql`where zone->>'zone' = ${inZone}` : sql``
+  return sql`(select coalesce(sum(${terms}), 0)::int from jsonb_array_elements(${resources.zones}) zone ${where})`
 }

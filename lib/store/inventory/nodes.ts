@@ -61,13 +61,15 @@ async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promi
       where was.health <> written.health
     ), released as (
       update addresses a set held_until = now() from written w
-      where a.node_id = w.id and a.held_until is null and not exists (
+      -- The array here, and the offset below, keep the planner from reading every address for each pool.
+      where a.node_id = any(array(select id from written)) and a.node_id = w.id and a.held_until is null and not exists (
         select from jsonb_array_elements_text(w.private_ips || w.public_ips) ip where ip::inet = a.address)
     )
     insert into addresses (node_id, address, is_public)
     select w.id, ip::inet, w.public_ips ? ip
     from written w, jsonb_array_elements_text(w.private_ips || w.public_ips) ip
-    where not exists (select from addresses a where a.node_id = w.id and a.address = ip::inet and a.held_until is null)`)
+    where not exists (
+      select from addresses a where a.node_id = w.id and a.address = ip::inet and a.held_until is null offset 0)`)
 }
 
 /** The rows stay, for the address history. */
