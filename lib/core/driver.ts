@@ -12,6 +12,8 @@ export interface Driver {
   connect(settings: Spec, context: DriverContext): Connection
   /** The account's request budget. */
   requestsPerSecond: number
+  /** How many seconds of that budget may be spent at once. Set it where the cloud counts by the minute. */
+  burstSeconds?: number
 }
 
 export interface DriverContext {

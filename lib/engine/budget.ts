@@ -6,7 +6,7 @@ const BURST_SECONDS = 5
 /** A process books this much of the budget at a time, to spare the database a query for each request. */
 const BOOKING_SECONDS = 0.25
 
-/** Answers how many milliseconds must pass before the booked requests may be sent. */
+/** Answers how many seconds of the budget are now spent ahead of time. */
 async function book(key: string, seconds: number): Promise<number> {
   const cost = sql`make_interval(secs => ${seconds})`
   // Not worth a wait for the disk: a crash only forgives a little of what was spent.
@@ -14,21 +14,21 @@ async function book(key: string, seconds: number): Promise<number> {
     insert into request_budgets as budget (key, spent_until) values (${key}, clock_timestamp() + ${cost})
     on conflict (key) do update set spent_until = greatest(budget.spent_until, clock_timestamp()) + ${cost}
     returning extract(epoch from spent_until - clock_timestamp()) as ahead, set_config('synchronous_commit', 'off', true)`)
-  return (Number(rows[0]?.ahead) - BURST_SECONDS) * 1000
+  return Number(rows[0]?.ahead)
 }
 
 /**
  * Spaces out requests to a steady rate, after a short burst. Await the result before each one. Every process that
  * uses the same key draws on the same budget.
  */
-export function requestBudget(key: string, perSecond: number): () => Promise<void> {
+export function requestBudget(key: string, perSecond: number, burstSeconds = BURST_SECONDS): () => Promise<void> {
   const booking = Math.max(1, Math.floor(perSecond * BOOKING_SECONDS))
   let left = 0
   let queue = Promise.resolve()
 
   async function spend(): Promise<void> {
     if (left === 0) {
-      const waitMs = await book(key, booking / perSecond)
+      const waitMs = ((await book(key, booking / perSecond)) - burstSeconds) * 1000
       if (waitMs > 0) await delay(waitMs)
       left = booking
     }

@@ -46,7 +46,7 @@ async function refuseForbiddenHosts(provider: string, settings: Spec): Promise<v
 /** For settings that are not stored yet. The caller closes it. */
 export async function connectWith(provider: string, settings: Spec, budgetKey = provider): Promise<OpenAccount> {
   const [driver] = await Promise.all([loadDriver(provider), refuseForbiddenHosts(provider, settings)])
-  const pace = requestBudget(budgetKey, driver.requestsPerSecond)
+  const pace = requestBudget(budgetKey, driver.requestsPerSecond, driver.burstSeconds)
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {
     async beforeCall(call) {

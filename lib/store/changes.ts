@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm'
 import { database, type Queryable, type Transaction } from '@/db/client'
 
 export const CHANGES_CHANNEL = 'nodeyard_changes'
+export const ENDINGS_CHANNEL = 'nodeyard_endings'
 
 /** Stands for a change that concerns no one account. */
 export const EVERYTHING = '*'
@@ -9,6 +10,11 @@ export const EVERYTHING = '*'
 /** Wakes the open pages, once the transaction commits. */
 export async function announceChange(db: Queryable, accountId: string): Promise<void> {
   await db.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${`${accountId} ${crypto.randomUUID()}`})`)
+}
+
+/** Wakes whoever waits for this operation to end or to need a person, once the transaction commits. */
+export async function announceEnding(tx: Transaction, operationId: string): Promise<void> {
+  await tx.execute(sql`select pg_notify(${ENDINGS_CHANNEL}, ${operationId})`)
 }
 
 /** A transaction that changes one account's rows. They run one at a time, so none can deadlock or miss another. */

@@ -3,7 +3,7 @@ import type { Transaction } from '@/db/client'
 import { operations, steps } from '@/db/schema'
 import type { Failure } from '@/lib/core/operation'
 import { writeAudit } from '@/lib/store/audit'
-import { changeAccount } from '@/lib/store/changes'
+import { announceEnding, changeAccount } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { observeResource, type Reading, readResource } from '../observe'
@@ -80,6 +80,7 @@ export async function closeOperation(tx: Transaction, run: Run, ending: Ending, 
       },
     },
   )
+  await announceEnding(tx, operation.id)
   await wakeFirstInLine(tx, operation.lockKey)
   // A cluster's pools, a host's free space and the leftovers show only in a listing.
   const changedAround = operation.lockKey === operation.resourceId || ending.state !== 'succeeded'

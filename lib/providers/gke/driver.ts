@@ -21,8 +21,9 @@ async function test(google: Google): Promise<string> {
 }
 
 export const driver: Driver = {
-  // Under GKE's 3,000 a minute. Much of it goes to Compute, which counts apart.
+  // At most 2,880 in any minute, under GKE's 3,000. Much of it goes to Compute, which counts apart.
   requestsPerSecond: 40,
+  burstSeconds: 12,
   connect(settings, context) {
     const google = connectGoogle(settings as AccountSettings, context)
     return {

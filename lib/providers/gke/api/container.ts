@@ -1,4 +1,5 @@
 import type { Cluster, Google, NodePool, ServerConfig } from './google'
+import { shareRead } from './share'
 
 export async function listClusters(google: Google): Promise<{ clusters: Cluster[]; missingZones: string[] }> {
   const parent = `projects/${google.project}/locations/-`
@@ -17,7 +18,9 @@ export function getPool(google: Google, name: string): Promise<NodePool> {
 
 export function getServerConfig(google: Google, location: string): Promise<ServerConfig> {
   const name = `projects/${google.project}/locations/${location}`
-  return google.read('GetServerConfig', (client, options) => client.getServerConfig({ name }, options))
+  return shareRead(google, name, () =>
+    google.read('GetServerConfig', (client, options) => client.getServerConfig({ name }, options)),
+  )
 }
 
 export const poolPath = (cluster: string, name: string): string => `${cluster}/nodePools/${name}`

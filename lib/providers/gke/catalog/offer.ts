@@ -2,6 +2,7 @@ import type { Choice } from '@/lib/core/kind'
 import { count, listWords } from '@/lib/core/words'
 import { allPages, listItems } from '../api/compute'
 import type { Google } from '../api/google'
+import { shareRead } from '../api/share'
 import { regionOf } from '../specs/names'
 
 interface Item {
@@ -32,7 +33,10 @@ function detailOf({ guestCpus, memoryMb = 0, isSharedCpu, description }: Item): 
 export async function onSale(google: Google, offer: ZonalOffer, zones: string[]): Promise<Choice[]> {
   const params = { fields: `nextPageToken,items(${FIELDS[offer]})` }
   const lists = await Promise.all(
-    zones.map((zone) => listItems<Item>(google, { action: `${offer}.list`, path: `zones/${zone}/${offer}`, params })),
+    zones.map((zone) => {
+      const path = `zones/${zone}/${offer}`
+      return shareRead(google, path, () => listItems<Item>(google, { action: `${offer}.list`, path, params }))
+    }),
   )
   const isUsable = ({ name, deprecated }: Item): boolean =>
     !NOT_FOR_BOOTING.test(name) && !['OBSOLETE', 'DELETED'].includes(deprecated?.state ?? '')
