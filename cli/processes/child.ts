@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { explainFailure } from '../explain-failure'
 
 /** What a child tells the launcher. */
@@ -26,6 +27,8 @@ export function runAsChild(start: () => Promise<Service>, options: ChildOptions 
     void process.send?.(message, undefined, {}, () => then?.())
   const fail = (error: unknown): void => report({ type: 'failed', message: explain(error) }, () => process.exit(1))
 
+  // On a large machine V8 lets a heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=40')
   const started = start()
   let isStopping = false
   const stop = (): void => {

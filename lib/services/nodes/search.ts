@@ -29,11 +29,15 @@ export function searchNodes(typed: string | undefined, at: Date | undefined, pre
       : undefined
   const holding = and(sql`${addresses.address} <<= network(${range ?? null}::inet)`, when)
   const holdings = sql`from ${addresses} where ${addresses.nodeId} = ${nodes.id} and ${holding}`
-  const matches = or(
-    range ? sql`${nodes.id} = any(array(select ${addresses.nodeId} from ${addresses} where ${holding}))` : undefined,
+  const byText = or(
     label && sql`${nodes.labels} @> ${JSON.stringify({ [label.key]: label.value })}::jsonb`,
     text ? sql`${nodes.name} ilike ${containing(text)} or ${nodes.cloudId} = ${text}` : undefined,
   )
+  const alsoByText = byText ? sql`union all select ${nodes.id} from ${nodes} where ${byText}` : sql``
+  // Not joined with "or", under which each row would be compared with every holder.
+  const matches = range
+    ? sql`${nodes.id} in (select ${addresses.nodeId} from ${addresses} where ${holding} ${alsoByText})`
+    : byText
   return {
     where: and(matches, existed ?? (presentOnly ? isPresent : undefined)),
     held: range

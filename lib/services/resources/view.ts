@@ -60,11 +60,13 @@ export async function resourceViewer(
           .select({ clusterId: resources.clusterId, wantedNodes, zones, staleSince })
           .from(resources)
           .where(and(inArray(resources.clusterId, clusterIds), isNull(goneAt)))
+  const membersOf = new Map(clusterIds.map((clusterId) => [clusterId, [] as typeof members]))
+  for (const member of members) membersOf.get(member.clusterId ?? '')?.push(member)
 
   return (row) => {
     const account = scope.of(row)
     const { isStale, since } = stalenessOf(account, row)
-    const counted = row.category === 'cluster' ? [row, ...members.filter((pool) => pool.clusterId === row.id)] : [row]
+    const counted = [row, ...(membersOf.get(row.id) ?? [])]
     const byZone = mergeZones(counted.flatMap((item) => vouchedZones(account, item)))
     const counts = sumCounts(byZone)
     // No size is set for a cluster's own machines, such as its masters: they are wanted for as long as they exist.
