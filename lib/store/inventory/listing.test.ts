@@ -99,6 +99,25 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
     }
   })
 
+  it('counts from the resources just what it lists, under each filter, with and without stale rows', async () => {
+    const [{ zone, resource, cluster }] = (await listNodes(b.admin)).items
+    const filters = [{}, { zone }, { pool: resource.id }, { cluster: cluster.id }].flatMap((place) =>
+      [undefined, 'healthy', 'unknown'].map((health) => ({ ...place, health })),
+    )
+    async function compareCounts() {
+      for (const filter of filters) {
+        const { items } = await listNodes(b.admin, filter)
+        expect((await listNodes(b.admin, { ...filter, limit: 1 })).total, JSON.stringify(filter)).toBe(items.length)
+      }
+    }
+    await b.stopWorker()
+    await compareCounts()
+    await (await listForLater())({ resources: [], gaps: ['A zone did not answer.'] })
+    await compareCounts()
+    await b.refresh()
+    await b.startWorker()
+  })
+
   it('takes search text and cursors as text', async () => {
     for (const q of ['%', '_', "' or 1=1 --", '\\']) expect((await listNodes(b.admin, { q })).total).toBe(0)
     expect(await refused(listNodes(b.admin, { q: 'a\0' }))).toMatchObject({ code: 'invalid' })
