@@ -107,6 +107,7 @@ test('a password in the text reaches the plan, and no reply', async ({ page, ser
   const example = readFileSync('examples/ack-node-pool.yaml', 'utf8').replace('name: batch', 'name: sealed')
   await paste(page, example.replace(/key_name: .*/, 'password: Marker-12345'))
   await button(page, 'Open in the form').click()
+  await expect(field(page, 'Name')).toHaveValue('sealed')
   await reviewPlan(page)
   await page.getByText('As code').filter({ visible: true }).click()
   await expect(exported(page)).toContainText('password is left out. It is a secret.')

@@ -105,9 +105,17 @@ describe.skipIf(!has('terraform'))('real Terraform, as a second client of the sa
     const takeover = JSON.parse((await heir.run('show', '-json', 'takeover')).stdout).resource_changes
     expect(takeover).toHaveLength(exported.stdout.match(/^import /gm).length)
     for (const { address, change } of takeover) {
-      // The provider imports no labels as its own, and so always plans to set a cluster's.
-      const labels = { resource_labels: change.after.resource_labels, terraform_labels: change.after.terraform_labels }
-      const expected = address.includes('_cluster.') ? { ...change.before, ...labels } : change.before
+      // The provider imports no labels or taints as its own, and so always plans to set those that are there.
+      const expected = structuredClone(change.before)
+      if (address.includes('_cluster.')) {
+        Object.assign(expected, {
+          resource_labels: expected.effective_labels,
+          terraform_labels: expected.effective_labels,
+        })
+      } else {
+        const [config] = expected.node_config
+        config.taint = config.effective_taints.filter(({ key }) => key !== 'nvidia.com/gpu')
+      }
       expect({ address, ...change.after }).toEqual({ address, ...expected })
     }
     expect(await heir.run('apply', 'takeover')).toMatchObject({ status: 0 })

@@ -1,10 +1,11 @@
+import { diffSpecs } from '@/lib/core/diff'
 import type { Dialect } from '@/lib/core/formats'
-import { isWithin, joinPath } from '@/lib/core/json'
+import { isWithin, joinPath, type Spec } from '@/lib/core/json'
 import { isPlaceholder, normalise } from '@/lib/core/normalise'
 import { errorAt, NAME_PATH, type Problem, questionAt, warningAt } from '@/lib/core/problem'
 import { type BlockShape, hasField, shapeOf } from '@/lib/core/shape'
 import { mergeProblems } from '@/lib/core/validate'
-import { didYouMean } from '@/lib/core/words'
+import { didYouMean, listWords } from '@/lib/core/words'
 import { withAnswer } from './answers'
 import { conform } from './conform'
 import { argumentsOf } from './dialect'
@@ -39,7 +40,7 @@ export function finish(found: Found, key: string, answers: Answer[], used: Set<A
   )
   const own = found.problems.filter(({ path, severity }) => severity === 'warning' || !settled.includes(path))
   const read = found.refine?.(patch) ?? patch
-  const reading = [...open, ...problems]
+  const reading = [...open, ...problems, ...(found.refine ? filledIn(shape, patch, read) : [])]
   const unsaid = mergeProblems(reading, dialect?.askIfNew?.(read) ?? []).slice(reading.length)
   const places = conformed.places.set(NAME_PATH, found.name?.at ?? at)
   const draft = { ...at, key, label, name, places }
@@ -57,6 +58,12 @@ export function finish(found: Found, key: string, answers: Answer[], used: Set<A
     problems: [...own, ...mergeProblems(reading, dialect?.review?.(read) ?? [])].map(place),
     ifNew: unsaid.map(place),
   }
+}
+
+function filledIn(shape: BlockShape, before: Spec, after: Spec): Problem[] {
+  const paths = diffSpecs(shape, before, after).flatMap((change) => (change.after === null ? change.path : []))
+  const message = `Left unset, as the output holds them whether or not they were set: ${listWords(paths, 'and', 50)}.`
+  return paths.length > 0 ? [warningAt('', message)] : []
 }
 
 function readName(source: Source | undefined): { name: string; problem?: PlacedProblem } {

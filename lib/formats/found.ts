@@ -23,7 +23,7 @@ export interface Found {
   problems: PlacedProblem[]
   ignoreChanges?: string[]
   delete?: boolean
-  /** A last step, on the normalised spec. */
+  /** Takes out of the normalised spec what a tool's output only filled in. */
   refine?(spec: Spec): Spec
 }
 

@@ -79,6 +79,8 @@ function poolFromState(spec: Spec): Spec {
     'upgradeSettings.blueGreenSettings': !isBlueGreen,
     [`${rollout}.batchPercentage`]: !at(`${rollout}.batchPercentage`),
     'networkConfig.podIpv4CidrBlock': !at('networkConfig.createPodRange'),
+    // Unset means on, but is stored as false.
+    'nodeConfig.kubeletConfig.cpuCfsQuota': !at('nodeConfig.kubeletConfig.cpuCfsQuota'),
     'nodeConfig.kubeletConfig.podPidsLimit': !at('nodeConfig.kubeletConfig.podPidsLimit'),
   }
   return withoutPaths(
