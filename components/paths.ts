@@ -18,9 +18,14 @@ export const paths = {
   pools: (query?: { account?: string }): string => withQuery('/pools', query),
   resource: (target: Resource, tab?: string): string => withQuery(resource(target), { tab }),
   editResource: (target: Resource): string => `${resource(target)}/edit`,
-  /** `account` is a name, and `cluster` an id. */
-  create: (query?: { category?: Category; account?: string; kind?: string; cluster?: string }): string =>
-    withQuery('/create', query),
+  /** `account` is a name, and `cluster` and `clone` are ids. */
+  create: (query?: {
+    category?: Category
+    account?: string
+    kind?: string
+    cluster?: string
+    clone?: string
+  }): string => withQuery('/create', query),
   import: (): string => '/import',
   nodes: (query?: { account?: string; health?: string; q?: string }): string => withQuery('/nodes', query),
   node: (id: string): string => `/nodes/${id}`,

@@ -51,6 +51,9 @@ export async function chooseAction(page: Page, action: string, menu = 'More acti
 /** Applies the plan on screen, and follows its operation to the end. `typed` is the name that a destruction asks for. */
 export async function applyPlan(page: Page, { typed = '', ending = 'succeeded', timeout = 120_000 } = {}) {
   if (typed) await field(page, `Type ${typed} to confirm`).fill(typed)
+  const noDrain = page.getByRole('checkbox', { name: /^Go on without a drain/ })
+  await expect(button(page, 'Apply')).toBeVisible()
+  if (await noDrain.isVisible()) await noDrain.check()
   const from = page.url()
   await button(page, 'Apply').click()
   await page.waitForURL((url) => url.href !== from && url.pathname.startsWith('/operations/'))

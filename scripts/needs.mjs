@@ -51,6 +51,12 @@ export const NEEDS = {
     conda: ['terraform=1.15.5', 'terraform-provider-google=7.33.0'],
     hint: 'with -p .cache/tools, on a Linux that allows "unshare -rn"',
   },
+  kubernetes: {
+    suites: 'tests on a real Kubernetes API',
+    isMet: () => ['kube-apiserver', 'etcd'].every((name) => findProgram(name)),
+    conda: ['kubernetes-server=1.34.3', 'etcd'],
+    hint: 'with -p .cache/tools',
+  },
   smallDisk: {
     suites: 'tests on a full disk',
     isMet: () => spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0,

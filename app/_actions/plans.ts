@@ -9,7 +9,14 @@ import { planDelete } from '@/lib/services/plans/delete'
 import { planEdit } from '@/lib/services/plans/edit'
 import { planScale } from '@/lib/services/plans/scale'
 import { planVerb } from '@/lib/services/plans/verb'
-import type { CleanUpInput, PlanView, ResourceEdit, ResourceFile, VerbInput } from '@/lib/services/plans/views'
+import type {
+  CleanUpInput,
+  PlanView,
+  ResourceEdit,
+  ResourceFile,
+  ScaleInput,
+  VerbInput,
+} from '@/lib/services/plans/views'
 import { act } from '../_lib/act'
 
 export async function planCreateAction(file: Omit<ResourceFile, 'delete'>): Promise<Outcome<PlanView>> {
@@ -20,7 +27,7 @@ export async function planEditAction(id: string, edit: ResourceEdit): Promise<Ou
   return act('plan edit', (caller) => planEdit(caller, id, edit))
 }
 
-export async function planScaleAction(id: string, input: { size: number }): Promise<Outcome<PlanView>> {
+export async function planScaleAction(id: string, input: ScaleInput): Promise<Outcome<PlanView>> {
   return act('plan scale', (caller) => planScale(caller, id, input))
 }
 

@@ -6,6 +6,7 @@ import { HEALTHS } from '@/lib/core/observation'
 import type { NodeView } from '@/lib/services/nodes/views'
 import { accountFilter } from '../accounts/account-filter'
 import { AccountLink } from '../accounts/account-link'
+import { Readiness } from '../kubernetes/readiness'
 import { paths } from '../paths'
 import { StatusBadge } from '../status/badges'
 import { NameCell, Reason, Staleness } from '../table/cells'
@@ -43,6 +44,7 @@ const SHARED: Column<NodeView>[] = [
       </>
     ),
   },
+  { header: 'Kubernetes', from: 'medium', cell: ({ kubernetes }) => <Readiness report={kubernetes} /> },
   { header: 'Private IP', cell: ({ privateIps }) => <Addresses addresses={privateIps} /> },
   { header: 'Public IP', cell: ({ publicIps }) => <Addresses addresses={publicIps} /> },
   {

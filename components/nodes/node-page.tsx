@@ -6,6 +6,9 @@ import type { HealthSource } from '@/lib/core/observation'
 import type { NodeDetail } from '@/lib/services/nodes/views'
 import { AccountLink } from '../accounts/account-link'
 import { useLiveView } from '../data/use-live'
+import { LINK_WORDS, UnreachableNotice } from '../kubernetes/link-state'
+import { NodeReportSection } from '../kubernetes/node-report'
+import { Readiness } from '../kubernetes/readiness'
 import { apiPath, paths } from '../paths'
 import { usePlanDialog } from '../plans/plan-dialog'
 import type { ApplyPlan } from '../plans/plan-review'
@@ -47,7 +50,7 @@ interface NodePageProps {
 export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode {
   const node = useLiveView(apiPath(`nodes/${initial.id}`), initial)
   const { open, dialog } = usePlanDialog(apply)
-  const { resource, cluster } = node
+  const { resource, cluster, kubernetes, kubernetesAccess: link } = node
   const addresses = node.addresses.map((held) => ({ ...held, id: `${held.address} ${held.heldFrom}` }))
 
   return (
@@ -62,6 +65,7 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
       ))}
     >
       <Standing node={node} />
+      <UnreachableNotice link={node.goneAt ? null : link} />
       <Facts>
         <Fact label="Health according to">{SOURCES[node.healthSource]}</Fact>
         <Fact label="Health last changed">
@@ -69,6 +73,9 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
         </Fact>
         <Fact label="Provider's state">
           <code className="text-sm">{node.state}</code>
+        </Fact>
+        <Fact label="Kubernetes">
+          {kubernetes ? <Readiness report={kubernetes} /> : link && LINK_WORDS[link.state]}
         </Fact>
         <Fact label="Machine">{node.machineType}</Fact>
         <Fact label="Zone">{node.zone}</Fact>
@@ -94,6 +101,7 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
           {node.consoleUrl && !node.sandbox && <ExternalLink href={node.consoleUrl}>Open</ExternalLink>}
         </Fact>
       </Facts>
+      <NodeReportSection report={kubernetes} />
       <Section title="Addresses">
         {addresses.length > 0 ? (
           <DataTable label="Addresses" columns={ADDRESS_COLUMNS} rows={addresses} />

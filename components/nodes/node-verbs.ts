@@ -1,3 +1,4 @@
+import { verbsOf } from '@/lib/core/verbs'
 import { kindOf } from '@/lib/providers/specs'
 import type { NodeView } from '@/lib/services/nodes/views'
 import type { PlanView, VerbInput } from '@/lib/services/plans/views'
@@ -10,7 +11,7 @@ export type PlanVerb = Action<[resourceId: string, input: VerbInput], PlanView>
 
 /** What its kind lets people do to one node. Each opens its plan. */
 export function nodeVerbs(node: NodeView, planVerb: PlanVerb, open: PlanDialog['open']): MenuAction[] {
-  const verbs = kindOf(node.resource.kind).verbs?.filter(({ target }) => target === 'node') ?? []
+  const verbs = verbsOf(kindOf(node.resource.kind)).filter(({ target }) => target === 'node')
   return verbs.map((verb) => ({
     label: verb.label,
     danger: verb.destructive,

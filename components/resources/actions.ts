@@ -1,14 +1,18 @@
 import type { DriftChoice } from '@/lib/services/drift/views'
-import type { PlanView } from '@/lib/services/plans/views'
+import type { KubeconfigInput } from '@/lib/services/kubernetes/views'
+import type { PlanView, ScaleInput, SecretInput } from '@/lib/services/plans/views'
 import type { Action } from '../data/outcome'
 import type { PlanVerb } from '../nodes/node-verbs'
 import type { ApplyPlan } from '../plans/plan-review'
 
 /** The server actions that a resource's page is given. */
 export interface ResourceActions {
-  planScale: Action<[id: string, input: { size: number }], PlanView>
+  planScale: Action<[id: string, input: ScaleInput], PlanView>
   planDelete: Action<[id: string], PlanView>
   planVerb: PlanVerb
+  planSecret: Action<[id: string, input: SecretInput], PlanView>
+  setKubeconfig: Action<[id: string, input: KubeconfigInput], unknown>
+  removeKubeconfig: Action<[id: string], unknown>
   apply: ApplyPlan
   adopt: Action<[id: string], unknown>
   protect: Action<[id: string, input: { protected: boolean }], unknown>

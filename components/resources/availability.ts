@@ -1,5 +1,6 @@
 import type { Verb } from '@/lib/core/kind'
 import type { Role } from '@/lib/core/roles'
+import { KUBERNETES_VERBS } from '@/lib/core/verbs'
 import type { NodeView } from '@/lib/services/nodes/views'
 import type { ResourceView } from '@/lib/services/resources/views'
 import { lacking } from '../roles'
@@ -20,5 +21,15 @@ export function cannotRunOn(node: NodeView, verb: Verb): string | undefined {
   const lacks = lacking(node.role, verb.role)
   if (lacks) return lacks
   if (node.goneAt) return GONE
-  return node.resource.managed ? verb.unavailable?.(node) : `Adopt ${node.resource.name} first.`
+  if (!node.resource.managed) return `Adopt ${node.resource.name} first.`
+  return KUBERNETES_VERBS.includes(verb) ? cannotAskKubernetes(node, verb) : verb.unavailable?.(node)
+}
+
+function cannotAskKubernetes({ kubernetes }: NodeView, { id }: Verb): string | undefined {
+  if (!kubernetes) return 'Nodeyard has no Kubernetes access to its cluster.'
+  // The cluster may be back by now, and making the plan finds that out.
+  if (kubernetes.outdated) return undefined
+  if (!kubernetes.name) return 'Kubernetes has no Node for it.'
+  if (id === 'cordon' && kubernetes.cordoned) return 'It is cordoned already.'
+  if (id === 'uncordon' && !kubernetes.cordoned) return 'It is not cordoned.'
 }

@@ -37,6 +37,15 @@ export function ResourceButtons({
         unavailable: cannotChange(resource, verb.role) ?? verb.unavailable?.(resource),
         onSelect: () => open(`${verb.label}: ${name}`, () => actions.planVerb(id, { verb: verb.id })),
       })),
+    ...(category === 'pool'
+      ? [
+          {
+            label: 'Clone this pool',
+            unavailable: lacking(role, 'editor'),
+            onSelect: () => router.push(paths.create({ account: resource.account, kind: resource.kind, clone: id })),
+          },
+        ]
+      : []),
     { label: 'Audit trail', onSelect: () => router.push(paths.audit({ target: id })) },
     {
       label: protectionVerb,

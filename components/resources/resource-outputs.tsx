@@ -3,6 +3,7 @@ import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ResourceDetail } from '@/lib/services/resources/views'
 import { download } from '../data/download'
+import { WriteSecret } from '../kubernetes/write-secret'
 import { apiPath } from '../paths'
 import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
@@ -10,14 +11,18 @@ import { Copyable } from '../ui/copy'
 import { Notice } from '../ui/notice'
 import { Section } from '../ui/page'
 import { NamedValues, ValueRow, ValueRows } from '../ui/value'
+import type { ResourceActions } from './actions'
 
 const CONDITION_TONES = { True: 'good', False: 'warn', Unknown: 'neutral' } as const
 
 export function ResourceOutputs({
-  resource: { id, conditions, outputs, parts, secretTargets },
+  resource,
+  actions,
 }: {
   resource: ResourceDetail
+  actions: ResourceActions
 }): ReactNode {
+  const { id, conditions, outputs, parts, secretTargets } = resource
   const hasOutputs = Object.keys(outputs).length > 0
   const { mutate, error, isPending } = useMutation({
     mutationFn: ({ path, name }: ResourceDetail['secretTargets'][number]) =>
@@ -42,10 +47,13 @@ export function ResourceOutputs({
           <ValueRows>
             {secretTargets.map((target) => (
               <ValueRow key={target.path} label={`${target.namespace}/${target.name}`} name={target.path}>
-                <Button size="small" busy={isPending} onClick={() => mutate(target)}>
-                  <Download />
-                  Download <span className="sr-only">{target.name}</span>
-                </Button>
+                <div className="flex flex-wrap gap-2">
+                  <Button size="small" busy={isPending} onClick={() => mutate(target)}>
+                    <Download />
+                    Download <span className="sr-only">{target.name}</span>
+                  </Button>
+                  <WriteSecret {...{ resource, target, actions }} />
+                </div>
               </ValueRow>
             ))}
           </ValueRows>

@@ -7,6 +7,8 @@ import type { ResourceDetail } from '@/lib/services/resources/views'
 import { AccountLink } from '../accounts/account-link'
 import { useLiveView } from '../data/use-live'
 import { ResourceExport } from '../export/stored-export'
+import { ClusterAccess } from '../kubernetes/cluster-access'
+import { LINK_WORDS, UnreachableNotice } from '../kubernetes/link-state'
 import { NodeList } from '../nodes/node-list'
 import { nodeVerbs } from '../nodes/node-verbs'
 import { scopeOf } from '../nodes/scope'
@@ -40,7 +42,7 @@ interface ResourcePageProps {
 
 export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): ReactNode {
   const resource = useLiveView(apiPath(`resources/${initial.id}`), initial)
-  const { id, cluster } = resource
+  const { id, cluster, kubernetesAccess: link } = resource
   const kind = kindOf(resource.kind)
   const isCluster = kind.category === 'cluster'
   const { open, dialog } = usePlanDialog(actions.apply)
@@ -54,11 +56,14 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
   const tabs: Tab[] = [
     { id: 'nodes', label: 'Nodes', count: resource.nodes.total, content: nodeList },
     ...(isCluster
-      ? [{ id: 'pools', label: 'Pools', content: <ResourceList category="pool" scope={{ cluster: id }} /> }]
+      ? [
+          { id: 'pools', label: 'Pools', content: <ResourceList category="pool" scope={{ cluster: id }} /> },
+          { id: 'kubernetes', label: 'Kubernetes', content: <ClusterAccess {...{ resource, actions }} /> },
+        ]
       : []),
     { id: 'spec', label: 'Spec', content: <SpecView kind={kind} spec={resource.spec} /> },
     { id: 'export', label: 'Export', content: <ResourceExport {...{ id, isCluster }} /> },
-    { id: 'outputs', label: 'Outputs', content: <ResourceOutputs resource={resource} /> },
+    { id: 'outputs', label: 'Outputs', content: <ResourceOutputs {...{ resource, actions }} /> },
     { id: 'operations', label: 'Operations', content: <OperationList scope={{ resource: id }} /> },
   ]
 
@@ -75,6 +80,7 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
       actions={<ResourceButtons {...{ resource, actions }} />}
     >
       <ResourceNotices {...{ resource, actions }} />
+      <UnreachableNotice link={link} />
       <Facts>
         <Fact label="Healthy nodes">
           <NodeTally nodes={resource.nodes} />
@@ -90,6 +96,7 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
         <Fact label="Account">
           <AccountLink of={resource} />
         </Fact>
+        <Fact label="Kubernetes">{link && LINK_WORDS[link.state]}</Fact>
         <Fact label="Location">{resource.location}</Fact>
         <Fact label="Version">{resource.version}</Fact>
         <Fact label="Provider's state">

@@ -95,6 +95,8 @@ CREATE TABLE "nodes" (
 	"public_ips" jsonb NOT NULL,
 	"machine_type" text,
 	"kubernetes_name" text,
+	"provider_verdict" jsonb NOT NULL,
+	"kubernetes" jsonb,
 	"console_url" text,
 	"labels" jsonb NOT NULL,
 	"facts" jsonb NOT NULL,
@@ -155,6 +157,16 @@ CREATE TABLE "resources" (
 	"stale_since" timestamp (3) with time zone,
 	"gone_at" timestamp (3) with time zone,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "kubernetes_links" (
+	"cluster_id" uuid PRIMARY KEY NOT NULL,
+	"account_id" uuid NOT NULL,
+	"pasted" text,
+	"state" text NOT NULL,
+	"reason" text,
+	"since" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"observed_order" bigint DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "approvals" (
@@ -321,6 +333,8 @@ ALTER TABLE "parts" ADD CONSTRAINT "parts_account_id_accounts_id_fk" FOREIGN KEY
 ALTER TABLE "parts" ADD CONSTRAINT "parts_resource_id_resources_id_fk" FOREIGN KEY ("resource_id") REFERENCES "public"."resources"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "past_healths" ADD CONSTRAINT "past_healths_node_id_nodes_id_fk" FOREIGN KEY ("node_id") REFERENCES "public"."nodes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "resources" ADD CONSTRAINT "resources_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "kubernetes_links" ADD CONSTRAINT "kubernetes_links_cluster_id_resources_id_fk" FOREIGN KEY ("cluster_id") REFERENCES "public"."resources"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "kubernetes_links" ADD CONSTRAINT "kubernetes_links_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "public"."plans"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "operations" ADD CONSTRAINT "operations_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "public"."plans"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "operations" ADD CONSTRAINT "operations_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -358,6 +372,7 @@ CREATE UNIQUE INDEX "resources_cloud_id" ON "resources" USING btree ("account_id
 CREATE INDEX "resources_name" ON "resources" USING btree ("account_id","kind","name");--> statement-breakpoint
 CREATE INDEX "resources_listed" ON "resources" USING btree ("category","name","id");--> statement-breakpoint
 CREATE INDEX "resources_cluster" ON "resources" USING btree ("cluster_id");--> statement-breakpoint
+CREATE INDEX "kubernetes_links_account_id_index" ON "kubernetes_links" USING btree ("account_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "operations_lock" ON "operations" USING btree ("lock_key") WHERE state = 'running';--> statement-breakpoint
 CREATE INDEX "operations_unfinished" ON "operations" USING btree ("lock_key","position") WHERE finished_at is null;--> statement-breakpoint
 CREATE INDEX "operations_resource" ON "operations" USING btree ("resource_id","position");--> statement-breakpoint

@@ -15,6 +15,7 @@ import {
 import type { Change } from '@/lib/core/diff'
 import type { JsonObject, Spec } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
+import type { NodeReport, Verdict } from '@/lib/core/kubernetes'
 import { HEALTHS, type Health, type HealthSource, type Phase, type ZoneHealth } from '@/lib/core/observation'
 import { accounts } from './accounts'
 import { createdAt, id, moment } from './columns'
@@ -102,6 +103,9 @@ export const nodes = pgTable(
     publicIps: jsonb().$type<string[]>().notNull(),
     machineType: text(),
     kubernetesName: text(),
+    /** `health` is the better of these two sources. */
+    providerVerdict: jsonb().$type<Verdict>().notNull(),
+    kubernetes: jsonb().$type<NodeReport>(),
     consoleUrl: text(),
     labels: jsonb().$type<Record<string, string>>().notNull(),
     facts: jsonb().$type<JsonObject>().notNull(),

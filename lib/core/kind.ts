@@ -42,6 +42,10 @@ export interface Verb {
   target: 'resource' | 'node'
   role: 'operator' | 'editor'
   destructive?: boolean
+  /** What becomes of a node's machine: it leaves its pool one smaller, or is made anew under its name. */
+  machine?: 'removed' | 'recreated'
+  /** The provider drains the node itself. */
+  drains?: boolean
   /** Why it is not available for a node or resource in this state. */
   unavailable?(target: { state: string; health?: Health }): string | undefined
 }
@@ -83,6 +87,8 @@ export type SecretTarget = {
   type?: string
   /** The name of the cluster to write it to, when the spec gives one. */
   store?: string
+  /** It holds credentials. */
+  sensitive?: boolean
 }
 
 /** Everything about one kind of resource that needs no cloud. It is loaded in the browser too. */

@@ -25,6 +25,7 @@ const EXPIRED: [table: string, condition: SQL][] = [
   ['addresses', sql`held_until < ${HISTORY}`],
   ['past_healths', sql`until < ${HISTORY}`],
   ['deliveries', sql`created_at < ${HISTORY}`],
+  ['kubernetes_links', sql`cluster_id in (select id from resources where gone_at < ${YESTERDAY})`],
   ['nodes', sql`gone_at < ${HISTORY}`],
   [
     // One that vanished while managed, or left something behind, stays listed until a person deals with it.

@@ -10,6 +10,7 @@ import { RAISE_EVERY_MS, raiseAlerts } from './alerts/raise'
 import { closeConnections } from './connections'
 import { withFairShare } from './fair-share'
 import { startHeartbeat } from './heartbeat'
+import { type ClusterWatch, startClusterWatch } from './kubernetes/watch'
 import { advanceOperation } from './operation/advance'
 import { PRUNE_EVERY_MS, prune } from './prune'
 import { syncAccount } from './sync'
@@ -28,12 +29,13 @@ export interface Worker {
   stop(): Promise<void>
 }
 
-async function syncOnSchedule(accountId: string): Promise<void> {
+async function syncOnSchedule(accountId: string, clusters: ClusterWatch): Promise<void> {
   const account = await findAccount(database(), accountId)
   if (!account) return closeConnections(accountId)
   await withFairShare(accountId, ['sync', accountId], async () => {
     await watchAccount(account)
     await enqueue(database(), 'sync', accountId, await syncAccount(account))
+    await clusters.lookAtAccount(accountId)
   })
 }
 
@@ -50,9 +52,11 @@ async function pruneOnSchedule(id: string): Promise<void> {
 /** It ends its process when it loses the database, since jobs that it held would stay locked. The launcher restarts it. */
 export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Worker> {
   const stopping = new AbortController()
+  const clusters = startClusterWatch()
   const tasks: Record<Task, (id: string) => Promise<void>> = {
     advance: (id) => logContext.run({ operationId: id }, () => advanceOperation(id, timing, stopping.signal)),
-    sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id)),
+    sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id, clusters)),
+    kubernetes: async (id) => clusters.cue(id),
     prune: pruneOnSchedule,
     alerts: alertOnSchedule,
     deliver: (id) => deliverAlert(id, timing),
@@ -90,7 +94,7 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
     async stop() {
       stopping.abort()
       delayedJobs.off('due', wakeLater)
-      await runner.stop()
+      await Promise.all([runner.stop(), clusters.stop()])
       // The runner does not wait for its last jobs to be marked done, and an ended pool would drop those writes.
       while (pgPool.waitingCount > 0) await once(pgPool, 'release')
       await Promise.all([stopHeartbeat(), closeConnections(), pgPool.end()])

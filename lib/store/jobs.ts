@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import { sql } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
 
-export type Task = 'advance' | 'sync' | 'prune' | 'alerts' | 'deliver'
+export type Task = 'advance' | 'sync' | 'kubernetes' | 'prune' | 'alerts' | 'deliver'
 
 /** Tells a worker in this process of each delayed job, so that it can wake on time between two polls of the queue. */
 export const delayedJobs = new EventEmitter<{ due: [delayMs: number] }>()

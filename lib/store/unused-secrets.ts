@@ -12,6 +12,7 @@ async function referencesHeld(db: Queryable, where: SQL): Promise<string[]> {
   const { rows } = await db.execute<{ body: string }>(sql`
     select body from (
       select concat(before, after) as body from plans where ${where}
+      union all select pasted from kubernetes_links where ${where}
       union all select applied::text from resources where ${where}) as specs
     where body like '%sealed:%'`)
   return referencesIn(rows)

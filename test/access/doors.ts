@@ -160,6 +160,27 @@ const plans: Door[] = [
     given: pool({ verb: 'none' }),
     ends: 'invalid',
   },
+  {
+    route: 'POST /resources/{id}/plans/secret',
+    action: 'planSecretAction',
+    needs: 'editor',
+    given: (w) => pool({ cluster: w.pool })(w),
+    ends: 'not-found',
+  },
+  {
+    route: 'PUT /resources/{id}/kubeconfig',
+    action: 'setKubeconfigAction',
+    needs: 'admin',
+    given: pool({ kubeconfig: '' }),
+    ends: 'not-found',
+  },
+  {
+    route: 'DELETE /resources/{id}/kubeconfig',
+    action: 'removeKubeconfigAction',
+    needs: 'admin',
+    given: pool(),
+    ends: 'not-found',
+  },
   { route: 'POST /resources/{id}/plans/delete', action: 'planDeleteAction', needs: 'editor', given: pool() },
   {
     route: 'POST /resources/{id}/plans/clean-up',

@@ -1,5 +1,6 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
+import { planSecretAction, removeKubeconfigAction, setKubeconfigAction } from '@/app/_actions/kubernetes'
 import { setProtectionAction } from '@/app/_actions/oversight'
 import { applyPlanAction, planDeleteAction, planScaleAction, planVerbAction } from '@/app/_actions/plans'
 import { adoptResourceAction, releaseResourceAction } from '@/app/_actions/resources'
@@ -16,6 +17,9 @@ const ACTIONS: ResourceActions = {
   planScale: planScaleAction,
   planDelete: planDeleteAction,
   planVerb: planVerbAction,
+  planSecret: planSecretAction,
+  setKubeconfig: setKubeconfigAction,
+  removeKubeconfig: removeKubeconfigAction,
   apply: applyPlanAction,
   adopt: adoptResourceAction,
   protect: setProtectionAction,

@@ -15,6 +15,7 @@ import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { findKind } from '@/lib/providers/specs'
 import { listChoices } from '@/lib/services/accounts/choices'
 import type { Caller } from '@/lib/services/caller'
+import { cloneOf } from '@/lib/services/resources/clone'
 import { getResource } from '@/lib/services/resources/get'
 
 export const metadata: Metadata = { title: 'Create' }
@@ -56,6 +57,9 @@ export default async function Create({ searchParams }: RouteProps): Promise<Reac
       : { label: 'Pools', href: paths.pools() }
   const reason = lacking(account.role, 'editor')
   if (reason) return <RefusedPage {...{ title, reason }} back={list.href} />
+  const initial = search.clone
+    ? await orNotFound(cloneOf(caller, search.clone))
+    : { name: '', spec: await specInCluster(caller, kind, search.cluster) }
   return (
     <Page
       title={title}
@@ -66,8 +70,8 @@ export default async function Create({ searchParams }: RouteProps): Promise<Reac
       <CreateForm
         kind={kind.id}
         account={{ id: account.id, name: account.name }}
-        initial={{ name: '', spec: await specInCluster(caller, kind, search.cluster) }}
-        source={search.cluster}
+        initial={initial}
+        source={search.clone ?? search.cluster}
         cancelHref={list.href}
         plan={planCreateAction}
         apply={applyPlanAction}

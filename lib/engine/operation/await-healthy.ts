@@ -1,6 +1,9 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import type { Connection } from '@/lib/core/driver'
+import { absentReport, bestVerdict } from '@/lib/core/kubernetes'
 import type { Step, StepContext, StepResult } from '@/lib/core/step'
+import { listNodeObjects } from '@/lib/kubernetes/nodes'
+import { kubernetesAt } from '../kubernetes/node-steps'
 
 export const AWAIT_HEALTHY = 'nodeyard.await-healthy'
 
@@ -8,12 +11,19 @@ const DEADLINE_MS = 30 * 60_000
 
 /** The gate of a replacement: nothing happens to the old resource until every node of the new one is healthy. */
 export function awaitHealthy(connection: Connection): Step {
-  async function check({ ref, startedAt }: StepContext): Promise<StepResult> {
+  async function check({ input, ref, startedAt }: StepContext): Promise<StepResult> {
     const observed = await connection.read(ref)
-    const done = observed?.nodes?.filter((node) => node.health === 'healthy').length ?? 0
+    // The plan names the cluster where it could be reached, and the nodes must then be Ready in it.
+    const find = typeof input.clusterId === 'string' && (await listNodeObjects(await kubernetesAt(input.clusterId)))
+    const nodes = observed?.nodes?.map((node) =>
+      bestVerdict(node, find ? (find(node) ?? absentReport('joining')) : null),
+    )
+    const done = nodes?.filter((node) => node.health === 'healthy').length ?? 0
     if (observed?.nodes && observed.phase === 'ready' && done >= observed.wantedNodes) return { state: 'done' }
 
-    const reason = observed?.reason ?? observed?.nodes?.find((node) => node.health === 'unhealthy')?.reason
+    const reason =
+      observed?.reason ??
+      nodes?.find((node) => node.health === 'unhealthy' || (node.healthSource === 'kubernetes' && node.reason))?.reason
     if (observed?.phase === 'failed' || Date.now() - startedAt > DEADLINE_MS) {
       throw new CloudError('failed', `${ref.cloudName} did not become healthy${reason ? `: ${reason}` : '.'}`)
     }

@@ -11,8 +11,8 @@ import { openSecrets } from '@/lib/store/secrets'
 import { openAccount } from '../connections'
 import { scrubError } from '../scrubbing'
 import { withWritePermit } from '../write-permit'
-import { AWAIT_HEALTHY, awaitHealthy } from './await-healthy'
 import { isUntouched } from './claim'
+import { ownSteps } from './own-steps'
 import type { StepRun } from './run'
 
 /** Calls into a driver's step, with its secrets open for that call alone, and scrubbed from all that comes back. */
@@ -31,7 +31,7 @@ export async function callStep<Result extends Recovery>(
   const hidden = [...secrets, ...opened.values()]
 
   const planned = plan.steps[step.position]
-  const definition = planned?.type === AWAIT_HEALTHY ? awaitHealthy(connection) : connection.steps[planned?.type ?? '']
+  const definition = planned && (connection.steps[planned.type] ?? ownSteps(run, connection)[planned.type])
   if (!planned || !definition) throw new CloudError('failed', 'This release cannot run this step. Make a new plan.')
   const context: StepContext = {
     input: mapStrings(planned.input, (text) => opened.get(text) ?? text),

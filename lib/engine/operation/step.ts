@@ -7,13 +7,14 @@ import type { Failure } from '@/lib/core/operation'
 import type { Recovery, StepResult } from '@/lib/core/step'
 import { writeRefusal } from '@/lib/store/guard-rails'
 import { failureOf } from '../failure'
+import { DRAIN } from '../kubernetes/node-steps'
 import { staleReason } from '../staleness'
 import { backoffDelay, pollDelay, type Timing } from '../timing'
-import { AWAIT_HEALTHY } from './await-healthy'
 import { callStep } from './call'
 import { awaitsReply, isUntouched, updateStep } from './claim'
 import { recordLateCreate } from './duplicate'
 import { finishOperation } from './finish'
+import { isInterruptible } from './own-steps'
 import { recordResult, recordWait } from './record'
 import type { StepRun } from './run'
 
@@ -23,7 +24,7 @@ export type Next = 'go-on' | 'polling' | 'stop'
 /** Takes the operation's present step one call further. */
 export async function moveStep(run: StepRun, timing: Timing): Promise<Next> {
   const { operation, plan, step } = run
-  const sendsNothing = step.state === 'pending' || plan.steps[step.position]?.type === AWAIT_HEALTHY
+  const sendsNothing = step.state === 'pending' || isInterruptible(plan.steps[step.position]?.type)
   if (operation.cancelRequested && sendsNothing) {
     await finishOperation(run, { state: 'cancelled' })
     return 'stop'
@@ -46,8 +47,10 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
   const { operation, plan, account, step } = run
   const refusal = await writeRefusal(database(), plan, operation.actorId)
   if (refusal) return fail(run, { type: 'refused', message: refusal })
+  // A drain can take hours, so the plan is checked again before the cloud's first write.
+  const isFirst = step.position === 0 || (step.position === 1 && plan.steps[0]?.type === DRAIN)
   // A handle marks a step that the cloud has worked on before, whose retry was checked when it was asked for.
-  if (step.position === 0 && step.handle === null) {
+  if (isFirst && step.handle === null) {
     try {
       const message = await staleReason(account, plan, step.sentAt !== null)
       if (message) return await fail(run, { type: 'stale', message })

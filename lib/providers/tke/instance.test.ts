@@ -148,7 +148,7 @@ test('the security group changes in place, and more memory makes a successor of 
   expect(await b.get(id)).toMatchObject({ cloudId, spec: { sg_id: 'sg-demo0002' } })
 
   const plan = await b.edit(id, { mem: 8 })
-  expect(plan).toMatchObject({ action: 'replace', confirmations: ['destroy:growing'] })
+  expect(plan).toMatchObject({ action: 'replace', confirmations: ['no-drain', 'destroy:growing'] })
   const writes = b.watch()
   await b.succeed(plan)
   expect(writes().map(({ action }) => action)).toEqual(['CreateClusterInstances', 'DeleteClusterInstances'])

@@ -1,4 +1,8 @@
+import { and, eq, ne } from 'drizzle-orm'
+import { database } from '@/db/client'
+import { kubernetesLinks } from '@/db/schema'
 import { syncAccount } from '@/lib/engine/sync'
+import { enqueue } from '@/lib/store/jobs'
 import type { Caller } from '../caller'
 import { ServiceError } from '../errors'
 import { getAccount } from './get'
@@ -20,10 +24,20 @@ function shareListing(key: string, list: () => Promise<unknown>): Promise<unknow
   return current
 }
 
+/** A worker reads them, so that the answer never waits for a cluster. */
+async function cueClusters(accountId: string): Promise<void> {
+  const linked = await database()
+    .select({ id: kubernetesLinks.clusterId })
+    .from(kubernetesLinks)
+    .where(and(eq(kubernetesLinks.accountId, accountId), ne(kubernetesLinks.state, 'none')))
+  for (const { id } of linked) await enqueue(database(), 'kubernetes', id)
+}
+
 /** Reads the account now, and answers once the inventory has it. When the cloud fails, the rows stay, marked stale. */
 export async function refreshAccount(caller: Caller, id: string): Promise<AccountView> {
   const account = await accountFor(caller, id, 'viewer')
   await shareListing(`${account.id} ${account.settingsVersion}`, () => syncAccount(account))
+  await cueClusters(account.id)
   const view = await getAccount(caller, id)
   if (!view.failure) return view
   const { type, code, requestId, message } = view.failure

@@ -5,6 +5,7 @@ import { accountFor } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { notFound } from '../errors'
 import { parseId } from '../input'
+import { viewLink } from '../kubernetes/link'
 import { nodeColumns, viewNode } from './view'
 import type { NodeDetail } from './views'
 
@@ -30,8 +31,10 @@ export async function getNode(caller: Caller, id: string): Promise<NodeDetail> {
     .where(eq(pastHealths.nodeId, row.id))
     .orderBy(desc(pastHealths.since))
     .limit(MOST_LISTED)
+  const view = viewNode(caller, account, row)
   return {
-    ...viewNode(caller, account, row),
+    ...view,
+    kubernetesAccess: view.cluster && (await viewLink(view.cluster.id)),
     history: [{ ...row, since: row.healthSince }, ...past].map(({ since, health, reason }) => ({
       at: since.toISOString(),
       health,

@@ -40,6 +40,8 @@ export function viewNode(caller: Caller, account: Account, row: Joined): NodeVie
     healthSource: row.healthSource,
     healthSince: row.healthSince.toISOString(),
     state: row.state,
+    providerHealth: doubt ? 'unknown' : row.providerVerdict.health,
+    kubernetes: row.kubernetes && { ...row.kubernetes, outdated: row.kubernetes.outdated || doubt !== null },
     cloudId: row.cloudId,
     machineType: row.machineType,
     labels: row.labels,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { HEALTHS } from '@/lib/core/observation'
+import { linkView, reportView } from '../kubernetes/views'
 import { direction, inAccount, jsonObject, moment, named, pageQuery, searchText } from '../view-parts'
 
 export const nodeView = z.object({
@@ -14,6 +15,10 @@ export const nodeView = z.object({
   healthSince: moment,
   /** The provider's own word. */
   state: z.string(),
+  /** What the provider alone makes of it. */
+  providerHealth: z.enum(HEALTHS),
+  /** Null where Kubernetes has never been read. */
+  kubernetes: reportView.nullable(),
   cloudId: z.string(),
   machineType: z.string().nullable(),
   labels: z.record(z.string(), z.string()),
@@ -31,6 +36,8 @@ export const nodeView = z.object({
 export type NodeView = z.infer<typeof nodeView>
 
 export const nodeDetail = nodeView.extend({
+  /** How its cluster answers. Null for a machine in none. */
+  kubernetesAccess: linkView.nullable(),
   /** Newest first, from its present health back. */
   history: z.array(z.object({ at: moment, health: z.enum(HEALTHS), reason: z.string().nullable() })),
   addresses: z.array(

@@ -1,18 +1,20 @@
 import { and, eq, inArray } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { nodes } from '@/db/schema'
+import { type Account, nodes, type Resource } from '@/db/schema'
 import { destroyConfirmation } from '@/lib/core/driver'
 import type { Verb } from '@/lib/core/kind'
 import type { ObservedNode } from '@/lib/core/observation'
 import { errorAt } from '@/lib/core/problem'
+import { verbsOf } from '@/lib/core/verbs'
 import { count, listWords } from '@/lib/core/words'
 import { kindOf } from '@/lib/providers/specs'
 import { type Caller, requireRole } from '../caller'
 import { invalid, notFound, ServiceError } from '../errors'
 import { parseInput } from '../input'
 import { resourceFor } from '../resources/internal'
-import { fromDriver, storePlan } from './making/store'
-import { type Existing, partsOf, requireExisting } from './making/subject'
+import { draftVerb } from './making/node-verbs'
+import { storePlan } from './making/store'
+import { type Existing, requireExisting } from './making/subject'
 import { type PlanView, type VerbInput, verbInput } from './views'
 
 async function chosenNodes({ row, observed }: Existing, verb: Verb, ids: string[]): Promise<ObservedNode[]> {
@@ -35,28 +37,34 @@ async function chosenNodes({ row, observed }: Existing, verb: Verb, ids: string[
 export async function planVerb(caller: Caller, resourceId: string, input: VerbInput): Promise<PlanView> {
   const { row, account } = await resourceFor(caller, resourceId, 'operator')
   const given = parseInput(verbInput, input)
-  const { verbs = [], label } = kindOf(row.kind)
+  const kind = kindOf(row.kind)
+  const [verbs, label] = [verbsOf(kind), kind.label]
   const verb = verbs.find(({ id }) => id === given.verb)
   const known = verbs.map(({ id }) => id)
   if (!verb)
     throw invalid([
       errorAt('verb', known.length > 0 ? `Must be ${listWords(known, 'or')}.` : `A ${label} has no verbs.`, known),
     ])
-  requireRole(caller, account.id, verb.role, 'resource')
+  return planKnownVerb(caller, { row, account }, verb, given.nodes)
+}
 
+export async function planKnownVerb(
+  caller: Caller,
+  { row, account }: { row: Resource; account: Account },
+  verb: Verb,
+  ids: string[],
+): Promise<PlanView> {
+  requireRole(caller, account.id, verb.role, 'resource')
   const existing = await requireExisting(account, row)
-  const { connection, name, ref, observed, before } = existing
-  const chosen = await chosenNodes(existing, verb, given.nodes)
+  const { name, observed, before } = existing
+  const chosen = await chosenNodes(existing, verb, ids)
   for (const target of verb.target === 'node' ? chosen : [{ name, state: observed.state }]) {
     const reason = verb.unavailable?.(target)
     if (reason) throw new ServiceError('conflict', `${target.name}: ${reason}`)
   }
 
   const nodeIds = chosen.map(({ cloudId }) => cloudId)
-  const parts = await partsOf(existing, row)
-  const planned = fromDriver(
-    await connection.plan({ action: 'verb', verb: verb.id, nodeIds, ref, name, parts, observed, before }),
-  )
+  const planned = await draftVerb(existing, verb, chosen)
   const target = chosen.length > 1 ? `${count(chosen.length, 'node')} of ${name}` : (chosen[0]?.name ?? name)
   const destroying = verb.destructive
     ? [destroyConfirmation(name, `${verb.label}: ${target}. This cannot be undone.`)]

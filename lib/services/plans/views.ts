@@ -66,8 +66,19 @@ export type ResourceEdit = z.input<typeof resourceEdit>
 
 export const scaleInput = z.strictObject({
   /** In the unit of the kind's `scale`. */
-  size: z.int().min(0),
+  size: z.int().min(0).optional(),
+  /** In place of a size: the ids of the nodes that go. */
+  remove: z.array(z.uuid()).min(1).max(1000).optional(),
 })
+export type ScaleInput = z.input<typeof scaleInput>
+
+export const secretInput = z.strictObject({
+  /** The id of the cluster that should hold it. */
+  cluster: z.uuid(),
+  /** The field that asks for the Secret. Unset: the first. */
+  path: z.string().optional(),
+})
+export type SecretInput = z.input<typeof secretInput>
 
 export const verbInput = z.strictObject({ verb: z.string(), nodes: z.array(z.uuid()).max(1000).default([]) })
 export type VerbInput = z.input<typeof verbInput>

@@ -4,10 +4,12 @@ import { parts, resources } from '@/db/schema'
 import { maskSecrets } from '@/lib/core/secrets'
 import { shapeOf } from '@/lib/core/shape'
 import { kindOf } from '@/lib/providers/specs'
+import { clusterIdOf } from '@/lib/store/inventory/kubernetes'
 import { findParts } from '@/lib/store/parts'
 import { scopeOf } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { notFound } from '../errors'
+import { viewLink } from '../kubernetes/link'
 import { conditionsOf } from './conditions'
 import { resourceFor, storedSpec } from './internal'
 import { resourceViewer, summaryColumns } from './view'
@@ -24,6 +26,7 @@ export async function getResource(caller: Caller, id: string): Promise<ResourceD
   const kind = kindOf(row.kind)
   const spec = storedSpec(row)
   const drift = view.drifted ? row.drift : []
+  const clusterId = row.goneAt ? null : clusterIdOf(row)
   return {
     ...view,
     spec: maskSecrets(shapeOf(kind.schema), spec),
@@ -31,6 +34,7 @@ export async function getResource(caller: Caller, id: string): Promise<ResourceD
     conditions: conditionsOf({ ...view, drift }),
     driftSince: view.drifted ? (row.driftSince?.toISOString() ?? null) : null,
     protected: row.protected,
+    kubernetesAccess: clusterId === null ? null : await viewLink(clusterId),
     outputs: row.outputs,
     consoleUrl: row.consoleUrl,
     parts: owned.map(({ type, cloudId, label, note }) => ({ type, cloudId, label, note })),

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { PHASES } from '@/lib/core/observation'
+import { linkView } from '../kubernetes/views'
 import {
   changeView,
   direction,
@@ -58,6 +59,8 @@ export const resourceDetail = resourceView.extend({
       message: z.string().nullable(),
     }),
   ),
+  /** How it, or its cluster, answers. Null for machines in none. */
+  kubernetesAccess: linkView.nullable(),
   outputs: jsonObject,
   consoleUrl: z.string().nullable(),
   parts: z.array(z.object({ type: z.string(), cloudId: z.string(), label: z.string(), note: z.string().nullable() })),

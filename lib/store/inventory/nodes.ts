@@ -2,8 +2,8 @@ import { isIP } from 'node:net'
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm'
 import type { Transaction } from '@/db/client'
 import { nodes } from '@/db/schema'
-import type { ObservedNode } from '@/lib/core/observation'
 import { digestOf } from './digest'
+import type { JoinedNode } from './join'
 
 interface Owner {
   id: string
@@ -11,7 +11,7 @@ interface Owner {
 }
 
 /** Makes a resource's nodes those observed. Only rows that differ are written. */
-export async function writeNodes(tx: Transaction, owner: Owner, observed: ObservedNode[]): Promise<void> {
+export async function writeNodes(tx: Transaction, owner: Owner, observed: JoinedNode[]): Promise<void> {
   const stored = await tx
     .select({ id: nodes.id, cloudId: nodes.cloudId, digest: nodes.digest })
     .from(nodes)
@@ -25,7 +25,8 @@ export async function writeNodes(tx: Transaction, owner: Owner, observed: Observ
       ...node,
       privateIps: node.privateIps.filter(isIP),
       publicIps: node.publicIps.filter(isIP),
-      digest: digestOf(node),
+      // Of the provider's part alone, as Kubernetes' part is written apart from it.
+      digest: digestOf({ ...node, ...node.providerVerdict, kubernetes: null }),
     }))
     .filter((node) => digests.get(node.cloudId) !== node.digest)
   if (changed.length > 0) await upsertNodes(tx, owner, changed)
@@ -39,20 +40,23 @@ async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promi
   await tx.execute(sql`
     with written as (
       insert into nodes as n (account_id, resource_id, cloud_id, name, zone, state, health, health_source, reason,
-        private_ips, public_ips, machine_type, kubernetes_name, console_url, labels, facts, digest)
+        private_ips, public_ips, machine_type, kubernetes_name, console_url, labels, facts, digest,
+        provider_verdict, kubernetes)
       select ${owner.accountId}, ${owner.id}, "cloudId", name, zone, state, health, "healthSource", reason,
         "privateIps", "publicIps", "machineType", "kubernetesName", "consoleUrl",
-        coalesce(labels, '{}'), coalesce(facts, '{}'), digest
+        coalesce(labels, '{}'), coalesce(facts, '{}'), digest, "providerVerdict", kubernetes
       from jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) as given ("cloudId" text, name text, zone text,
         state text, health text, "healthSource" text, reason text, "privateIps" jsonb, "publicIps" jsonb,
-        "machineType" text, "kubernetesName" text, "consoleUrl" text, labels jsonb, facts jsonb, digest text)
+        "machineType" text, "kubernetesName" text, "consoleUrl" text, labels jsonb, facts jsonb, digest text,
+        "providerVerdict" jsonb, kubernetes jsonb)
       on conflict (account_id, cloud_id) do update set
         resource_id = excluded.resource_id, name = excluded.name, zone = excluded.zone, state = excluded.state,
         health = excluded.health, health_source = excluded.health_source, reason = excluded.reason,
         health_since = case when n.health = excluded.health and n.gone_at is null then n.health_since else now() end,
         private_ips = excluded.private_ips, public_ips = excluded.public_ips, machine_type = excluded.machine_type,
         kubernetes_name = excluded.kubernetes_name, console_url = excluded.console_url, labels = excluded.labels,
-        facts = excluded.facts, digest = excluded.digest, gone_at = null
+        facts = excluded.facts, digest = excluded.digest, provider_verdict = excluded.provider_verdict,
+        kubernetes = excluded.kubernetes, gone_at = null
       returning id, health, private_ips, public_ips
     ), outlived as (
       -- Within this statement, the table still shows each row as it was.

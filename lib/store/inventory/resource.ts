@@ -10,6 +10,7 @@ import { shapeOf } from '@/lib/core/shape'
 import { driftColumns } from './applied'
 import { digestOf } from './digest'
 import { markGone, underOperation } from './gone'
+import { joinReports } from './join'
 import { writeNodes } from './nodes'
 
 export function refOf({ kind, scope, cloudName, cloudId }: ResourceRef): ResourceRef {
@@ -51,6 +52,8 @@ export async function writeResource(tx: Transaction, observation: Observation): 
 
   const spec = prune(shapeOf(kind.schema), observed.spec)
   const cluster = observed.clusterId === null ? undefined : await findByCloudId(tx, accountId, observed.clusterId)
+  const clusterId = kind.category === 'cluster' ? row?.id : cluster?.id
+  const joined = observed.nodes && (await joinReports(tx, { accountId, clusterId }, observed.nodes))
   const columns = {
     scope: observed.scope,
     cloudName: observed.cloudName,
@@ -65,7 +68,7 @@ export async function writeResource(tx: Transaction, observation: Observation): 
     observed: spec,
     outputs: observed.outputs ?? {},
     wantedNodes: observed.wantedNodes,
-    zones: observed.nodes ? countByZone(observed.nodes) : row?.zones,
+    zones: joined ? countByZone(joined) : row?.zones,
     // Without its cluster's row it must be written again, however little it changes.
     digest: observed.clusterId !== null && !cluster ? null : digest,
     observedOrder: order,
@@ -88,7 +91,7 @@ export async function writeResource(tx: Transaction, observation: Observation): 
       .values({ ...columns, id, accountId, name, kind: kind.id, category: kind.category, cloudId: observed.cloudId })
   }
   const shared = nodeLabelsOf(kind, spec)
-  const labelled = observed.nodes?.map((node) => ({ ...node, labels: { ...shared, ...node.labels } }))
+  const labelled = joined?.map((node) => ({ ...node, labels: { ...shared, ...node.labels } }))
   if (labelled) await writeNodes(tx, { id, accountId }, labelled)
 }
 

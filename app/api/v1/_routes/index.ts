@@ -9,6 +9,7 @@ import { accountRoutes } from './accounts'
 import { formatRoutes } from './formats'
 import { imageRoutes } from './images'
 import { inventoryRoutes } from './inventory'
+import { kubernetesRoutes } from './kubernetes'
 import { operationRoutes } from './operations'
 import { oversightRoutes } from './oversight'
 import { planRoutes } from './plans'
@@ -21,6 +22,7 @@ export const routes: Route[] = [
   ...imageRoutes,
   ...inventoryRoutes,
   ...planRoutes,
+  ...kubernetesRoutes,
   ...formatRoutes,
   ...operationRoutes,
   ...watchingRoutes,

@@ -38,14 +38,14 @@ export const planRoutes = [
   route({
     ...planning,
     path: '/resources/{id}/plans/scale',
-    summary: 'Plan a new size',
+    summary: 'Plan a new size, or the removal of chosen nodes',
     body: scaleInput,
     handle: ({ caller, id, body }) => planScale(caller, id, body),
   }),
   route({
     ...planning,
     path: '/resources/{id}/plans/verb',
-    summary: "Plan one of the kind's verbs, such as a reboot",
+    summary: "Plan one of the kind's verbs, such as a drain or a reboot",
     body: verbInput,
     handle: ({ caller, id, body }) => planVerb(caller, id, body),
   }),

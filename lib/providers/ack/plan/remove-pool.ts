@@ -62,9 +62,10 @@ export async function planNodeRemoval(api: Api, pool: ObservedResource, nodeIds:
   }
   return {
     problems: [],
-    steps: [{ type: 'remove-nodes', title: `Drain and remove ${names}`, input }],
+    steps: [{ type: 'remove-nodes', title: `Remove ${names}`, input }],
     consequences: [
-      { tone: 'warning', text: `Alibaba drains ${names}. The pool then has ${count(nodesAfter, 'node')}.` },
+      { tone: 'warning', text: `Alibaba evicts any pod that is still on ${names}.` },
+      { tone: 'info', text: `The pool then has ${count(nodesAfter, 'node')}.` },
       ...releasing(nodes.length - prepaid.length),
       ...prepaidStaying(prepaid.length),
     ],

@@ -91,7 +91,7 @@ function describe({ pool, after, changes }: PoolEdit, nodes: number): Consequenc
   const say = (tone: Consequence['tone'], text: string): void => void sentences.push({ tone, text })
   if (nodes > pool.wanted) say('info', `Adds ${count(nodes - pool.wanted, 'node')}.`)
   if (nodes < pool.present) {
-    const how = 'Alibaba chooses which, and does not drain them. To drain one, remove it from its own page.'
+    const how = 'Alibaba chooses which, and does not drain them. To have them drained, choose the nodes that go.'
     say('danger', `Removes ${count(pool.present - nodes, 'node')}. ${how}`)
   }
   if (touches(changes, 'scaling_config')) {

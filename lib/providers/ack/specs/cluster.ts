@@ -111,5 +111,14 @@ export const clusterKind = defineKind<ClusterSpec>({
     before === null && fieldAt(shapeOf(clusterFields), path).writeOnly ? 'in-place' : undefined,
   ranges: (spec, choices) => clusterRanges(spec, chosenVpc(spec, choices)),
   secretTargets: ({ writeConnectionSecretToRef: target }) =>
-    target ? [{ path: 'writeConnectionSecretToRef', name: target.name, namespace: target.namespace ?? 'default' }] : [],
+    target
+      ? [
+          {
+            path: 'writeConnectionSecretToRef',
+            name: target.name,
+            namespace: target.namespace ?? 'default',
+            sensitive: true,
+          },
+        ]
+      : [],
 })

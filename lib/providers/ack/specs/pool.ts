@@ -96,6 +96,8 @@ export const poolKind = defineKind<PoolSpec>({
   verbs: [
     {
       id: 'remove-node',
+      machine: 'removed',
+      drains: true,
       label: 'Remove node',
       help: 'Drains the node, releases its machine and makes the pool one smaller.',
       target: 'node',

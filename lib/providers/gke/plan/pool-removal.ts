@@ -47,7 +47,6 @@ export function planNodeVerb(observed: ObservedResource, verb: string, nodeIds: 
         : danger(
             `Deletes ${nodes} and starts ${chosen.length === 1 ? 'it' : 'them'} afresh, with the same name and empty disks.`,
           ),
-      info('Compute Engine does this directly, and does not drain a node first.'),
       removes && observed.spec.autoscaling && warning('Autoscaling is on, so a node may soon be added again.'),
     ),
   }

@@ -61,6 +61,7 @@ const whileBusy: Verb['unavailable'] = ({ state }) =>
 const verbs: Verb[] = [
   {
     id: 'recreate',
+    machine: 'recreated',
     label: 'Recreate',
     help: 'Deletes the machine with its boot disk, and makes a new one of the same name.',
     target: 'node',
@@ -70,6 +71,7 @@ const verbs: Verb[] = [
   },
   {
     id: 'remove',
+    machine: 'removed',
     label: 'Remove',
     help: 'Deletes the machine, and leaves its zone one node smaller.',
     target: 'node',

@@ -67,6 +67,7 @@ export const poolKind = defineKind<PoolSpec>({
   verbs: [
     {
       id: 'remove-node',
+      machine: 'removed',
       label: 'Remove node',
       help: 'Takes this node out of the cluster and makes its pool one smaller.',
       target: 'node',

@@ -63,7 +63,7 @@ async function planUpdate(api: Api, { name, observed, changes, ...request }: Req
   if (size < present)
     consequences.push({
       tone: 'danger',
-      text: `Deletes ${count(present - size, 'node')} of Yandex's choosing, leaving ${describeSize(spec, size)}.`,
+      text: `Deletes ${count(present - size, 'node')} of Yandex's choosing, leaving ${describeSize(spec, size)}. Nodeyard does not drain them, as it cannot know which.`,
     })
   if (dropsAll) consequences.push({ tone: 'danger', text: outage })
   else if (staying > 0 && worstEffect(changes) === 'roll') consequences.push(rollingOf(spec, staying))

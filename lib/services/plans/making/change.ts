@@ -8,6 +8,7 @@ import { secretsIn } from '@/lib/core/secrets'
 import { fieldAt, leavesOf, shapeOf } from '@/lib/core/shape'
 import { editProblems } from '@/lib/core/validate'
 import { refuseBlocking, ServiceError } from '@/lib/services/errors'
+import { drainFirst, reachCluster, withDrain } from './drain'
 import { planReplacement } from './replacement'
 import { resolveSpec } from './resolve'
 import { type Draft, fromDriver } from './store'
@@ -56,10 +57,12 @@ export async function draftChange(existing: Existing, given: Patch, edit?: { fro
   }
 
   const parts = await partsOf(existing, row)
-  const planned =
-    isReplacement && kind.replacement === 'successor'
-      ? await planReplacement(existing, after, changes, parts)
-      : fromDriver(await connection.plan({ action: 'update', ref, name, parts, observed, before, after, changes }))
+  const hasSuccessor = isReplacement && kind.replacement === 'successor'
+  const work = hasSuccessor
+    ? await planReplacement(existing, after, changes, parts)
+    : fromDriver(await connection.plan({ action: 'update', ref, name, parts, observed, before, after, changes }))
+  const reach = isReplacement && !hasSuccessor ? await reachCluster(existing) : undefined
+  const planned = withDrain(drainFirst(existing, reach, {}), work)
   const destroying = isReplacement
     ? [destroyConfirmation(name, `The nodes of ${name} are destroyed and made anew.`)]
     : []

@@ -6,6 +6,7 @@ import type { Part } from '@/lib/core/observation'
 import type { TargetedStep } from '@/lib/core/operation'
 import { count, listWords } from '@/lib/core/words'
 import { AWAIT_HEALTHY } from '@/lib/engine/operation/await-healthy'
+import { drainFirst, reachCluster, withDrain } from './drain'
 import { type Draft, fromDriver } from './store'
 import type { Existing } from './subject'
 
@@ -32,15 +33,17 @@ export async function planReplacement(
 ): Promise<Replacement> {
   const { connection, name, ref, observed, before } = existing
   const successor = { ...ref, cloudName: successorName(existing), cloudId: null }
-  const [creation, deletion] = await Promise.all([
+  const [creation, deletion, reach] = await Promise.all([
     connection.plan({ action: 'create', ref: successor, name, parts: [], after, predecessor: observed }),
     connection.plan({ action: 'delete', ref, name, parts, observed, before }),
+    reachCluster(existing),
   ])
-  const [creating, deleting] = [fromDriver(creation, 'successor'), fromDriver(deletion)]
+  const creating = fromDriver(creation, 'successor')
+  const deleting = withDrain(drainFirst(existing, reach, {}), fromDriver(deletion))
   const gate: TargetedStep = {
     type: AWAIT_HEALTHY,
     title: `Wait until ${successor.cloudName} is healthy`,
-    input: {},
+    input: reach && 'clusterId' in reach ? { clusterId: reach.clusterId } : {},
     target: 'successor',
   }
   const causes = listWords(changes.filter(({ effect }) => effect === 'replace').map(({ label }) => label))

@@ -9,6 +9,7 @@ import { refuseBlocking } from '@/lib/services/errors'
 import { type SealedRow, storeSecrets } from '@/lib/store/secrets'
 import { viewPlan } from '../view'
 import type { PlanView } from '../views'
+import { withSecrets } from './secrets'
 import type { Subject } from './subject'
 
 const LIFETIME_MS = 24 * 3_600_000
@@ -63,13 +64,10 @@ function distinct<Item>(items: Item[], keyOf: (item: Item) => string = stableJso
   return items.filter((item, index) => keys.indexOf(keyOf(item)) === index)
 }
 
-export async function storePlan(
-  caller: Caller,
-  subject: Subject,
-  { secrets = [], ...draft }: Draft,
-): Promise<PlanView> {
+export async function storePlan(caller: Caller, subject: Subject, given: Draft): Promise<PlanView> {
   const { account, kind, name, ref, clusterId } = subject
-  requireRole(caller, account.id, draft.role, 'account')
+  requireRole(caller, account.id, given.role, 'account')
+  const { secrets = [], ...draft } = await withSecrets(caller, subject, given)
   const row: Row = {
     changes: [],
     ...draft,

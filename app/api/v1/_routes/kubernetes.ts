@@ -1,0 +1,31 @@
+import { removeKubeconfig, setKubeconfig } from '@/lib/services/kubernetes/kubeconfig'
+import { kubeconfigInput, linkView } from '@/lib/services/kubernetes/views'
+import { planSecret } from '@/lib/services/plans/secret'
+import { planView, secretInput } from '@/lib/services/plans/views'
+import { route } from '../_rest/route'
+
+export const kubernetesRoutes = [
+  route({
+    method: 'PUT',
+    path: '/resources/{id}/kubeconfig',
+    summary: "Reach a cluster's Kubernetes API with this kubeconfig",
+    body: kubeconfigInput,
+    answers: linkView,
+    handle: ({ caller, id, body }) => setKubeconfig(caller, id, body),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/resources/{id}/kubeconfig',
+    summary: "Go back to the provider's credentials for a cluster",
+    answers: linkView,
+    handle: ({ caller, id }) => removeKubeconfig(caller, id),
+  }),
+  route({
+    method: 'POST',
+    path: '/resources/{id}/plans/secret',
+    summary: 'Plan the writing of a connection Secret to a cluster',
+    body: secretInput,
+    answers: planView,
+    handle: ({ caller, id, body }) => planSecret(caller, id, body),
+  }),
+]

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react'
+import type { NodeView } from '@/lib/services/nodes/views'
+import { type Listed, useLive } from '../data/use-live'
+import { apiPath } from '../paths'
+import { CheckField } from '../ui/choice-fields'
+import { Loading } from '../ui/loading'
+
+const MOST_OFFERED = 200
+
+/** A pool's nodes, the worst first. Its checkboxes are named `remove`, and the unhealthy ones start ticked. */
+export function NodePicker({ pool, ticked }: { pool: string; ticked?: string[] }): ReactNode {
+  const { data } = useLive<Listed<NodeView>>(apiPath('nodes', { pool, sort: 'health', limit: MOST_OFFERED }))
+  if (!data) return <Loading>Reading the nodes…</Loading>
+  return (
+    <fieldset className="max-h-72 min-w-0 space-y-3 overflow-y-auto rounded-md border p-3">
+      <legend className="px-1 font-medium text-sm">Nodes to remove</legend>
+      {data.items.map(({ id, name, health, zone }) => (
+        <CheckField
+          key={id}
+          name="remove"
+          value={id}
+          defaultChecked={ticked?.includes(id) ?? health === 'unhealthy'}
+          label={name}
+          help={zone ? `${health}, in ${zone}` : health}
+        />
+      ))}
+      {data.total > MOST_OFFERED && <p className="text-faint text-sm">Any other can be removed from its own page.</p>}
+    </fieldset>
+  )
+}

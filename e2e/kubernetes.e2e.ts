@@ -1,0 +1,76 @@
+import { startApiServer } from '@/test/kubernetes/api-server'
+import { objectsOf } from '@/test/kubernetes/objects'
+import { has } from '@/test/needs'
+import { expect, isolatedTest, signIn } from './fixtures'
+import { applyPlan, button, chooseAction, expectAccessible, field, reviewPlan, visit } from './pages'
+
+const test = isolatedTest.extend<{ api: Awaited<ReturnType<typeof startApiServer>> }>({
+  api: async ({ browserName: _ }, use) => {
+    const api = await startApiServer()
+    await use(api)
+    await api.stop()
+  },
+})
+
+test.skip(!has('kubernetes'))
+test.use({ viewport: { width: 390, height: 844 }, hasTouch: true })
+
+test('on a phone, from the address in an alert to replacing that node', async ({ page, ownServer, api }) => {
+  test.slow()
+  const server = await ownServer({ args: ['--sandbox'], env: { NODEYARD_KUBERNETES_LOOPBACK: '1' } })
+  const kube = objectsOf(api)
+  const list = async (route: string) => (await server.api('GET', route)).body.items
+  await expect.poll(() => list('/clusters?account=sandbox-tke&name=demo')).toMatchObject([{ nodes: { healthy: 3 } }])
+  const [cluster] = await list('/clusters?account=sandbox-tke&name=demo')
+  const nodes = await list(`/nodes?cluster=${cluster.id}`)
+  const [node] = nodes
+  await server.api('POST', `/resources/${node.resource.id}/adopt`)
+  await kube.register(nodes)
+  await kube.runPod('checkout', node.name.toLowerCase())
+  await kube.guard('checkout')
+  await signIn(page.context(), server.url)
+
+  await visit(page, `${server.url}/clusters/${cluster.id}?tab=kubernetes`)
+  await expect(page.getByText('The sandbox has no Kubernetes API.')).toBeVisible()
+  await button(page, 'Paste a kubeconfig').click()
+  await field(page, 'Kubeconfig').fill(api.kubeconfig())
+  await button(page, 'Connect').click()
+  await expect(page.getByText('A pasted kubeconfig')).toBeVisible()
+
+  await page.getByRole('button', { name: /Search by name or address/ }).click()
+  await page.getByPlaceholder('Search nodes, pools and clusters').fill(` ${node.privateIps[0]}:9100 `)
+  await page.getByRole('option', { name: node.name }).click()
+  await expect(page.getByRole('heading', { level: 1 })).toContainText(node.name)
+  await kube.setReady(node.name.toLowerCase(), false)
+  await server.api('POST', `/accounts/${node.accountId}/refresh`)
+  await expect(page.getByText('Not Ready', { exact: true })).toBeVisible()
+  await expect(page.getByText('Kubernetes reports NotReady: PLEG is not healthy').first()).toBeVisible()
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390)
+  await expectAccessible(page)
+
+  await button(page, 'Replace').click()
+  await expect(page.getByText(`Nodeyard drains ${node.name}`)).toBeVisible()
+  const applying = applyPlan(page, { typed: node.resource.name })
+  await expect(page.getByText('The disruption budget checkout needs')).toBeVisible({ timeout: 60_000 })
+  await kube.allow('checkout', 1)
+  await applying
+  expect(await kube.isEvicted('checkout')).toBe(true)
+  const after = await list(`/nodes?cluster=${cluster.id}`)
+  expect(after).toHaveLength(nodes.length)
+  expect(after.map(({ id }) => id)).not.toContain(node.id)
+
+  await kube.setReady(nodes[1].name.toLowerCase(), false)
+  await server.api('POST', `/accounts/${node.accountId}/refresh`)
+  await expect.poll(() => list(`/nodes?cluster=${cluster.id}&health=unhealthy`)).toHaveLength(1)
+  await visit(page, `${server.url}/pools/${node.resource.id}`)
+  await button(page, 'Scale').click()
+  await field(page, 'Choose which nodes go').check()
+  await expect(field(page, nodes[1].name)).toBeChecked()
+  await reviewPlan(page)
+  await expect(page.getByText(`Nodeyard drains ${nodes[1].name}`)).toBeVisible()
+  await page.keyboard.press('Escape')
+
+  await chooseAction(page, 'Clone this pool')
+  await expect(field(page, 'Name')).toHaveValue(`${node.resource.name}-copy`)
+  await reviewPlan(page)
+})

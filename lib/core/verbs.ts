@@ -1,0 +1,41 @@
+import type { Kind, Verb } from './kind'
+
+const onNode = { target: 'node', role: 'operator' } as const
+
+/** These go to the cluster's Kubernetes API, so no driver has a part in them. */
+export const KUBERNETES_VERBS: Verb[] = [
+  { ...onNode, id: 'cordon', label: 'Cordon', help: 'No new pod is placed on it. Those that run there stay.' },
+  { ...onNode, id: 'uncordon', label: 'Uncordon', help: 'Pods can be placed on it again.' },
+  { ...onNode, id: 'drain', label: 'Drain', help: 'Cordons it, and evicts its pods.' },
+]
+
+export const REPLACE = 'replace'
+
+export const removalOf = (kind: Kind): Verb | undefined => kind.verbs?.find(({ machine }) => machine === 'removed')
+
+/** For a provider that has no call to make one machine anew. */
+function replacing(kind: Kind): Verb {
+  const removal = kind.scale && removalOf(kind)
+  const impossible =
+    kind.category === 'pool'
+      ? `The API of a ${kind.label} can neither recreate nor remove a chosen node. Drain it, or replace the pool.`
+      : 'It belongs to no pool that would make another.'
+  return {
+    id: REPLACE,
+    label: 'Replace',
+    help: 'Removes the node, and grows its pool back to the present size.',
+    target: 'node',
+    role: 'editor',
+    destructive: true,
+    drains: removal?.drains,
+    unavailable: removal ? removal.unavailable : () => impossible,
+  }
+}
+
+/** A kind's own verbs, and those that every node of a cluster has. */
+export function verbsOf(kind: Kind): Verb[] {
+  const own = kind.verbs ?? []
+  if (kind.category !== 'cluster' && !kind.clusterPath) return own
+  const recreates = own.some(({ machine }) => machine === 'recreated')
+  return [...KUBERNETES_VERBS, ...(recreates ? [] : [replacing(kind)]), ...own]
+}

@@ -1,0 +1,13 @@
+import { database } from '@/db/client'
+import { findLink } from '@/lib/store/inventory/kubernetes'
+import type { LinkView } from './views'
+
+export async function viewLink(clusterId: string): Promise<LinkView> {
+  const link = await findLink(database(), clusterId)
+  return {
+    state: link?.state ?? 'unknown',
+    reason: link?.reason ?? null,
+    since: link?.since.toISOString() ?? null,
+    credentials: link?.pasted ? 'kubeconfig' : 'provider',
+  }
+}

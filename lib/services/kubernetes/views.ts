@@ -1,0 +1,31 @@
+import * as z from 'zod'
+import { LINK_STATES, READINESSES } from '@/lib/core/kubernetes'
+import { moment } from '../view-parts'
+
+export const linkView = z.object({
+  /** `unknown` until the first attempt. */
+  state: z.enum([...LINK_STATES, 'unknown']),
+  reason: z.string().nullable(),
+  since: moment.nullable(),
+  credentials: z.enum(['provider', 'kubeconfig']),
+})
+export type LinkView = z.infer<typeof linkView>
+
+export const reportView = z.object({
+  readiness: z.enum(READINESSES),
+  /** True when this is only the last that was heard. */
+  outdated: z.boolean(),
+  name: z.string().nullable(),
+  reason: z.string().nullable(),
+  cordoned: z.boolean(),
+  pressures: z.array(z.string()),
+  version: z.string().nullable(),
+  pods: z.int().nullable(),
+  taints: z.array(z.string()),
+  conditions: z.array(
+    z.object({ type: z.string(), status: z.string(), reason: z.string().nullable(), message: z.string().nullable() }),
+  ),
+})
+
+export const kubeconfigInput = z.strictObject({ kubeconfig: z.string() })
+export type KubeconfigInput = z.input<typeof kubeconfigInput>

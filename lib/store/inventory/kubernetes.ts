@@ -1,0 +1,102 @@
+import { and, eq, inArray, isNull, or, sql } from 'drizzle-orm'
+import { database, type Queryable, type Transaction } from '@/db/client'
+import { type KubernetesLink, kubernetesLinks, type NodeRow, nodes, type Resource, resources } from '@/db/schema'
+import { chunked } from '@/lib/core/concurrency'
+import { countByZone } from '@/lib/core/health'
+import { stableJson } from '@/lib/core/json'
+import { bestVerdict, type NodeReport } from '@/lib/core/kubernetes'
+import { changeAccount } from '../changes'
+
+const NODES_PER_TRANSACTION = 1000
+
+type Cluster = Pick<Resource, 'id' | 'accountId'>
+export type Member = Pick<NodeRow, 'id' | 'cloudId' | 'name' | 'kubernetesName' | 'kubernetes' | 'createdAt'>
+export type Outcome = Pick<KubernetesLink, 'state' | 'reason'>
+
+/** The cluster that a resource's nodes belong to. */
+export const clusterIdOf = (row: Pick<Resource, 'id' | 'category' | 'clusterId'>): string | null =>
+  row.category === 'cluster' ? row.id : row.clusterId
+
+export async function findLink(db: Queryable, clusterId: string): Promise<KubernetesLink | undefined> {
+  return (await db.select().from(kubernetesLinks).where(eq(kubernetesLinks.clusterId, clusterId)))[0]
+}
+
+export function membersOf(clusterId: string): Promise<Member[]> {
+  const { id, cloudId, name, kubernetesName, kubernetes, createdAt } = nodes
+  const owners = database()
+    .select({ id: resources.id })
+    .from(resources)
+    .where(or(eq(resources.id, clusterId), eq(resources.clusterId, clusterId)))
+  return database()
+    .select({ id, cloudId, name, kubernetesName, kubernetes, createdAt })
+    .from(nodes)
+    .where(and(inArray(nodes.resourceId, owners), isNull(nodes.goneAt)))
+    .orderBy(nodes.resourceId)
+}
+
+/** Stores how a cluster answered, and each node's report that differs, unless a later read has been stored. */
+export async function writeClusterView(
+  cluster: Cluster,
+  order: number,
+  outcome: Outcome,
+  reportOf: (member: Member) => NodeReport | null,
+): Promise<void> {
+  const known = await findLink(database(), cluster.id)
+  const isSame = known?.state === outcome.state && known.reason === outcome.reason
+  if (isSame && outcome.state !== 'connected') return
+  // No node has a report before its cluster has answered once.
+  const members = known || outcome.state === 'connected' ? await membersOf(cluster.id) : []
+  const changed = members
+    .map((member) => ({ member, report: reportOf(member) }))
+    .filter(({ member, report }) => stableJson(report) !== stableJson(member.kubernetes))
+  if (isSame && changed.length === 0) return
+
+  // The link comes last, so that a crash half-way leaves the rest to be done by the next read.
+  const batches = changed.length > 0 ? chunked(changed, NODES_PER_TRANSACTION) : [[]]
+  for (const batch of batches) {
+    await changeAccount(cluster.accountId, async (tx) => {
+      const link = await findLink(tx, cluster.id)
+      if (link && link.observedOrder > order) return
+      await writeReports(tx, new Map(batch.map(({ member, report }) => [member.id, report])))
+      if (batch !== batches.at(-1)) return
+      const set = { ...outcome, observedOrder: order, since: link?.state === outcome.state ? link.since : new Date() }
+      await tx
+        .insert(kubernetesLinks)
+        .values({ ...set, clusterId: cluster.id, accountId: cluster.accountId })
+        .onConflictDoUpdate({ target: kubernetesLinks.clusterId, set })
+    })
+  }
+}
+
+async function writeReports(tx: Transaction, reports: Map<string, NodeReport | null>): Promise<void> {
+  if (reports.size === 0) return
+  const stored = await tx
+    .select({ id: nodes.id, resourceId: nodes.resourceId, health: nodes.health, provider: nodes.providerVerdict })
+    .from(nodes)
+    .where(and(inArray(nodes.id, [...reports.keys()]), isNull(nodes.goneAt)))
+  const rows = stored.map(({ id, resourceId, health: was, provider }) => {
+    const kubernetes = reports.get(id) ?? null
+    return { id, resourceId, was, kubernetes, ...bestVerdict(provider, kubernetes) }
+  })
+  await tx.execute(sql`
+    with written as (
+      update nodes n set kubernetes = g.kubernetes, health = g.health, health_source = g."healthSource",
+        reason = g.reason, health_since = case when n.health = g.health then n.health_since else now() end
+      from jsonb_to_recordset(${JSON.stringify(rows)}::jsonb)
+        as g (id uuid, kubernetes jsonb, health text, "healthSource" text, reason text)
+      where n.id = g.id returning n.id, n.health
+    )
+    insert into past_healths (node_id, health, reason, since)
+    select id, was.health, was.reason, was.health_since from written join nodes was using (id)
+    where was.health <> written.health`)
+  for (const id of new Set(rows.filter(({ was, health }) => was !== health).map(({ resourceId }) => resourceId))) {
+    const present = await tx
+      .select({ zone: nodes.zone, health: nodes.health })
+      .from(nodes)
+      .where(and(eq(nodes.resourceId, id), isNull(nodes.goneAt)))
+    await tx
+      .update(resources)
+      .set({ zones: countByZone(present) })
+      .where(eq(resources.id, id))
+  }
+}
