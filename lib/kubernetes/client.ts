@@ -3,7 +3,7 @@ import { type RequestOptions, request } from 'node:https'
 import { isIP, type LookupFunction } from 'node:net'
 import type { Resolver } from '@/lib/core/address-guard'
 import { CloudError } from '@/lib/core/cloud-error'
-import type { KubernetesAccess } from '@/lib/core/driver'
+import type { DriverContext, KubernetesAccess } from '@/lib/core/driver'
 import { serverAddresses } from './address'
 
 const DEADLINE_MS = 20_000
@@ -26,10 +26,8 @@ export interface Call {
 
 export type Kubernetes = <Body>(call: Call) => Promise<{ status: number; body: Body }>
 
-export interface ClientContext {
+export interface ClientContext extends DriverContext {
   resolve: Resolver
-  /** Throws when a write may not be sent. */
-  beforeWrite(action: string): Promise<void>
   signal?: AbortSignal
 }
 
@@ -70,7 +68,7 @@ export function connectKubernetes(access: KubernetesAccess, context: ClientConte
     const lookup: LookupFunction = (_host, { all }, answer) =>
       all ? answer(null, found) : answer(null, found[0]?.address ?? '', found[0]?.family)
     const url = new URL(`${access.server.replace(/\/+$/, '')}${path}?${new URLSearchParams(query)}`)
-    if (method) await context.beforeWrite(action)
+    await context.beforeCall({ action, write: method !== undefined })
 
     const deadline = AbortSignal.timeout(DEADLINE_MS)
     const options: RequestOptions = {
@@ -110,7 +108,7 @@ export async function* pagesOf<Page>(api: Kubernetes, call: Call): AsyncGenerato
     const query = { ...call.query, limit: PAGE_SIZE, continue: next }
     const { body } = await api<Page & { metadata?: { continue?: string } }>({ ...call, query })
     if (!body?.metadata) break
-    yield body
+    yield body as Page
     next = body.metadata.continue ?? ''
     if (next === '') return
   }

@@ -13,6 +13,7 @@ const statusOf = (ready: boolean) => ({
 
 /** Does what kubelets and controllers would. */
 export function objectsOf({ call }: ApiServer) {
+  const registered = new Set<string>()
   const node = (name: string) => call('GET', `/api/v1/nodes/${name}`)
   const allow = (name: string, disruptionsAllowed: number) =>
     call('PATCH', `${BUDGETS}/${name}/status`, {
@@ -30,6 +31,9 @@ export function objectsOf({ call }: ApiServer) {
     async register(machines: { name: string; cloudId: string }[]) {
       for (const { name, cloudId } of machines) {
         const metadata = { name: name.toLowerCase() }
+        // A cloud gives a departed node's name to a new one.
+        if (registered.has(metadata.name)) await call('DELETE', `/api/v1/nodes/${metadata.name}`)
+        registered.add(metadata.name)
         await call('POST', '/api/v1/nodes', {
           metadata,
           spec: { providerID: `test:///${cloudId}` },

@@ -10,7 +10,7 @@ import { findResource, refOf } from '@/lib/store/inventory/resource'
 import { openSecrets } from '@/lib/store/secrets'
 import { connectionFor } from '../connections'
 import { resolveHost } from '../resolve-host'
-import { requireWritePermit } from '../write-permit'
+import { permitCall } from '../write-permit'
 
 /** Half the life of the shortest credentials that a provider issues for the purpose. */
 const KEPT_MS = 30 * 60_000
@@ -66,7 +66,7 @@ export function renewAccess(cluster: Cluster): boolean {
 }
 
 export function clientWith(access: KubernetesAccess, signal?: AbortSignal): Kubernetes {
-  return connectKubernetes(access, { resolve: resolveHost, beforeWrite: requireWritePermit, signal })
+  return connectKubernetes(access, { resolve: resolveHost, beforeCall: permitCall, signal })
 }
 
 /** A pasted kubeconfig goes before the provider's credentials. Like a driver, it writes only under a permit. */
