@@ -8,13 +8,8 @@ import { exportPlan } from '@/lib/services/exports/plan'
 import { getOverview } from '@/lib/services/overview/get'
 import { log } from '@/lib/store/log'
 import type { Bench } from './bench'
+import { markersOf } from './markers'
 import { has, type Subject } from './subject'
-
-/** Parts of a secret that no escaping changes, plain and in base64. */
-function markersOf(secret: string): string[] {
-  const runs = secret.match(/[A-Za-z0-9+/]{40,}/g)?.slice(1, 3) ?? []
-  return [...(runs.length > 0 ? runs : [secret]), Buffer.from(secret).toString('base64')]
-}
 
 export function secrecyCases(subject: Subject, bench: () => Bench) {
   const { nodeSecret } = subject
