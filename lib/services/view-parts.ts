@@ -8,6 +8,10 @@ import { ROLES } from '@/lib/core/roles'
 
 /** Views are what services answer, pages show and REST sends. They are schemas so that OpenAPI can describe them. */
 export const moment = z.iso.datetime()
+/** JavaScript and PostgreSQL disagree on how to write the years at either end. */
+export const inPlausibleYear = z.refine<string>((text) => /^(19|2\d)\d\d-/.test(text), {
+  error: 'Must be in a year from 1900 to 2999.',
+})
 export const json = z.unknown() as z.ZodType<Json>
 export const jsonObject = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>
 export const named = z.object({ id: z.uuid(), name: z.string() })

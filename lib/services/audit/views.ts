@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { json, jsonObject, moment, pageQuery, searchText } from '../view-parts'
+import { inPlausibleYear, json, jsonObject, moment, pageQuery, searchText } from '../view-parts'
 
 const OUTCOMES = ['done', 'refused', 'failed'] as const
 
@@ -19,7 +19,10 @@ export const auditView = z.object({
 })
 export type AuditView = z.infer<typeof auditView>
 
-const day = z.iso.date().or(z.iso.datetime({ offset: true }))
+const day = z.iso
+  .date()
+  .or(z.iso.datetime({ offset: true }))
+  .check(inPlausibleYear)
 
 export const auditFilter = z.object({
   /** Part of a person's address or of a target's name. */

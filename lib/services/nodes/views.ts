@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { HEALTHS } from '@/lib/core/observation'
 import { linkView, reportView } from '../kubernetes/views'
-import { direction, inAccount, jsonObject, moment, named, pageQuery, searchText } from '../view-parts'
+import { direction, inAccount, inPlausibleYear, jsonObject, moment, named, pageQuery, searchText } from '../view-parts'
 
 export const nodeView = z.object({
   id: z.uuid(),
@@ -50,7 +50,8 @@ export const nodeQuery = z.object({
   ...pageQuery,
   q: searchText.describe('Part of a name, an id, key=value, an address as an alert prints it, or a range'),
   at: z.iso
-    .datetime({ offset: true, error: 'Must be a moment with its offset, such as 2027-01-31T03:12:00Z.' })
+    .datetime({ offset: true, error: 'Must be a moment with its offset, such as 2027-01-31T03:12:00Z.', abort: true })
+    .check(inPlausibleYear)
     .optional()
     .describe('Only the nodes that existed, or held the address, at this moment'),
   departed: z

@@ -1,6 +1,7 @@
+import { errorAt } from '@/lib/core/problem'
 import { auditedRefusal } from '@/lib/services/audit/refusal'
 import type { Caller } from '@/lib/services/caller'
-import { refusalOf, ServiceError } from '@/lib/services/errors'
+import { invalid, refusalOf, ServiceError } from '@/lib/services/errors'
 import { authenticate } from './authenticate'
 import { readJson } from './body'
 import { problemReply, reply } from './reply'
@@ -12,6 +13,17 @@ function match(pattern: string, segments: string[]): string | undefined {
   if (wanted.length !== segments.length || wanted.some((part, index) => part !== '{id}' && part !== segments[index]))
     return undefined
   return segments[wanted.indexOf('{id}')] ?? ''
+}
+
+function queryOf(request: Request): Record<string, string> {
+  const query = new Map<string, string>()
+  for (const [name, value] of new URL(request.url).searchParams) {
+    // A filter left blank, as a form sends it, is no filter.
+    if (value === '') continue
+    if ((query.get(name) ?? value) !== value) throw invalid([errorAt(name, 'Takes one value, and was given several.')])
+    query.set(name, value)
+  }
+  return Object.fromEntries(query)
 }
 
 export async function dispatch(routes: Route[], request: Request, segments: string[]): Promise<Response> {
@@ -26,11 +38,12 @@ export async function dispatch(routes: Route[], request: Request, segments: stri
       const allow = atPath.map(({ method }) => method).join(', ')
       return problemReply(refusalOf(new ServiceError('malformed', `This route takes ${allow}.`)), 405, { allow })
     }
-    // A filter left blank, as a form sends it, is no filter.
-    const query = Object.fromEntries([...new URL(request.url).searchParams].filter(([, value]) => value !== ''))
+    const query = queryOf(request)
     const body = found.body && (await readJson(request, found.mostBodyBytes))
     return reply(request, await found.handle({ caller, id: match(found.path, segments) ?? '', query, body, request }))
   } catch (error) {
-    return problemReply(await auditedRefusal(caller, `${request.method} /${segments.join('/')}`, error))
+    return problemReply(
+      await auditedRefusal(caller, `${request.method} /${segments.map(encodeURIComponent).join('/')}`, error),
+    )
   }
 }

@@ -12,7 +12,7 @@ export const TAINT = new RegExp(
   `^(${KUBERNETES_KEY})(?:=(${KUBERNETES_NAME}))?:(NoSchedule|PreferNoSchedule|NoExecute)$`,
 )
 
-const nodeCount = z.int().min(0)
+const nodeCount = z.int().min(0).max(10_000)
 const isFixed = (spec: Spec): boolean => valueAt(spec, 'scale_policy.auto_scale') === undefined
 
 const autoScale = z
