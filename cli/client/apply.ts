@@ -30,7 +30,8 @@ export interface Applied {
 export async function applyPlans(plans: PlanView[], flags: ApplyFlags): Promise<Applied> {
   const tell = flags.json ? console.error : console.log
   tell(plans.map(describePlan).join('\n\n'))
-  const changing = plans.filter(({ action }) => action !== 'none')
+  // Deleting what is gone changes no cloud, but takes it off the lists.
+  const changing = plans.filter(({ action, spec }) => action !== 'none' || spec === null)
   if (!flags.yes && changing.length > 0) await askToApply(changing)
 
   const refusals: Applied['refusals'] = []

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { kinds } from '@/lib/providers/specs'
 import { makeScratchFolder, ROOT, removeFolder } from '@/test/scratch'
-import { startSandboxProcess, startServer, type TestSandbox, type TestServer } from '@/test/server'
+import { apiClient, startSandboxProcess, startServer, type TestSandbox, type TestServer } from '@/test/server'
 
 let server: TestServer
 let sandbox: TestSandbox
@@ -158,4 +158,62 @@ it('answers the plan routes as scripts rely on them', async () => {
     type: 'integer',
     title: expect.any(String),
   })
+})
+
+it('takes neither an empty name nor a filter that does not apply for a match of everything', async () => {
+  await server.cli(['adopt', 'general', '--account', 'sandbox-yandex'])
+  const before = await writes()
+  const [{ cluster }] = (await json('get', 'pools', 'checkout')).items
+  expect(
+    await server.cli(['scale', '', '0', '--account', 'sandbox-tke', '--cluster', cluster.name, '--yes']),
+  ).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no pool named ""'),
+  })
+  for (const command of [
+    ['scale', 'general', '0', '--account', '', '--yes'],
+    ['find', ''],
+    ['get', 'pools', '--health', 'unhealthy'],
+    ['get', 'operations', 'general'],
+  ])
+    expect((await server.cli(command)).status, command.join(' ')).toBe(2)
+  expect(await writes()).toBe(before)
+})
+
+it('takes what is gone off the lists, and says in a plan what will refuse it', async () => {
+  await server.cli(['apply', '--yes', '--wait', '-f', file('vanishing', { nodeCount: 1 })])
+  const [{ id }] = (await json('get', 'pools', 'vanishing')).items
+  await server.api('PUT', `/resources/${id}/protection`, { protected: true })
+  expect((await server.cli(['plan', '-f', file('vanishing', {}, { delete: true })])).stdout).toContain('is protected')
+  await sandbox.admin('POST', '/controls/gke/remove', { pool: 'vanishing' })
+  expect(await server.cli(['delete', 'vanishing', '--yes'])).toMatchObject({ status: 0 })
+  expect((await json('get', 'pools', 'vanishing')).items).toEqual([])
+})
+
+it('finds the leftovers of a deleted resource by its name', async () => {
+  const prepaid = ['--set', 'name=monthly', '--set', 'cvm_type=PayByMonth', '--set', 'period=1']
+  const example = path.join(ROOT, 'examples/tke-instance.yaml')
+  expect(await server.cli(['apply', '--yes', '--wait', '-f', example, ...prepaid])).toMatchObject({ status: 0 })
+  expect(await server.cli(['delete', 'monthly', '--yes', '--wait'])).toMatchObject({ status: 0 })
+  expect((await server.cli(['clean-up', 'monthly', '--yes'])).stderr).toContain('Return it in Tencent’s console')
+})
+
+it('refuses sloppy requests with their cause', async () => {
+  const { api } = server
+  const huge = { kind: 'yandex-node-group', name: 'general', account: 'sandbox-yandex' }
+  await server.cli(['adopt', 'general', '--account', 'sandbox-yandex'])
+  const replies = [
+    await api('GET', '/audit?from=0000-01-01'),
+    await api('GET', '/nodes?at=9999-12-31T23:59:59-10:00'),
+    await api('GET', '/nodes?health=unhealthy&health=unknown'),
+    await api('POST', '/plans', { ...huge, spec: { scale_policy: { fixed_scale: { size: 3e9 } } } }),
+  ]
+  expect(replies.map(({ body }) => body.problems.map(({ path }) => path))).toEqual([
+    ['from'],
+    ['at'],
+    ['health'],
+    ['scale_policy.fixed_scale.size'],
+  ])
+  const { token } = (await api('POST', '/tokens', { name: 'reader', ceiling: 'viewer' })).body
+  expect((await apiClient(server.url, token)('DELETE', '/people/%00')).status).toBe(403)
 })

@@ -23,6 +23,7 @@ export function describePlan(plan: PlanView): string {
     ...(before === after ? [] : [line(`Nodes: ${before} → ${after}`)]),
     ...plan.changes.map((change) => line(`  ${describeChange(change, plan.action === 'create')}`, 'dim')),
     ...plan.prompts.map(({ text }) => line(`Needs confirmation: ${text}`, 'red')),
+    ...(plan.refusal ? [line(`Cannot be applied: ${plan.refusal}`, 'red')] : []),
   ].join('\n')
 }
 

@@ -3,7 +3,7 @@ import type { NodeView } from '@/lib/services/nodes/views'
 import type { PlanView } from '@/lib/services/plans/views'
 import { getAll, post } from '../client/api'
 import { type ApplyFlags, applyOnePlan, withApplyFlags } from '../client/apply'
-import { type PickFlags, pickResource, withPickFlags } from '../client/pick'
+import { type PickFlags, pickLeftoverOwner, pickResource, withPickFlags } from '../client/pick'
 
 type Flags = PickFlags & ApplyFlags
 
@@ -39,7 +39,7 @@ export function addChangeCommands(program: Command): void {
   )
 
   command('clean-up', 'delete what a resource left behind').action(async (name: string, flags: Flags) =>
-    change((await pickResource(name, flags)).id, 'clean-up', {}, flags),
+    change((await pickLeftoverOwner(name, flags)).id, 'clean-up', {}, flags),
   )
 
   command('do', 'run a verb, such as a reboot, on a resource or some of its nodes')

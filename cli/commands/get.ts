@@ -13,7 +13,7 @@ import {
   resourceColumns,
 } from '../client/columns'
 import { type Columns, printJson, printTable } from '../client/output'
-import { ID, type PickFlags, pickResource, withPickFlags } from '../client/pick'
+import { filled, ID, type PickFlags, pickResource, withPickFlags } from '../client/pick'
 
 interface Flags extends PickFlags {
   pool?: string
@@ -43,6 +43,27 @@ const LISTS = {
   audit: auditColumns,
 }
 type List = keyof typeof LISTS
+
+const FILTERED = {
+  account: ['accounts', 'clusters', 'pools', 'resources', 'nodes', 'operations', 'leftovers', 'audit'],
+  cluster: ['pools', 'resources', 'nodes'],
+  pool: ['nodes', 'operations', 'leftovers', 'audit'],
+  health: ['nodes'],
+  at: ['nodes'],
+  name: ['accounts', 'clusters', 'pools', 'resources', 'nodes', 'audit'],
+} satisfies Record<string, List[]>
+
+/** A filter that the list lacks. Were it ignored, a script would take everything for a match. */
+function idleFilter(list: List, name: string | undefined, flags: Flags): string | undefined {
+  // Beside --pool, --cluster only says which pool is meant.
+  const given = {
+    ...flags,
+    cluster: flags.pool ? undefined : flags.cluster,
+    name: ID.test(name ?? '') ? undefined : name,
+  }
+  const filters = Object.keys(FILTERED) as (keyof typeof FILTERED)[]
+  return filters.find((filter) => given[filter] !== undefined && !FILTERED[filter].some((known) => known === list))
+}
 
 function listNamed(word: string): List {
   const list = Object.keys(LISTS).find((name) => name === word || name === `${word}s`)
@@ -79,7 +100,7 @@ async function printList(list: List, query: Query, flags: Flags): Promise<number
 
 function withListFlags(command: Command): Command {
   return withPickFlags(command)
-    .option('--pool <name>', 'only of this pool')
+    .option('--pool <name>', 'only of this pool', filled)
     .addOption(new Option('--health <health>', 'only nodes of this health').choices(HEALTHS))
     .option(
       '--at <moment>',
@@ -93,8 +114,10 @@ function withListFlags(command: Command): Command {
 export function addGetCommands(program: Command): void {
   withListFlags(program.command('get').description('list things, or show one in full by its id'))
     .addArgument(new Argument('<what>', Object.keys(LISTS).join(', ')).argParser(listNamed))
-    .argument('[name]', 'a name, or an id')
-    .action(async (list: List, name: string | undefined, flags: Flags) => {
+    .argument('[name]', 'a name, or an id', filled)
+    .action(async (list: List, name: string | undefined, flags: Flags, command: Command) => {
+      const idle = idleFilter(list, name, flags)
+      if (idle) command.error(`error: ${list} cannot be filtered by ${idle}`)
       if (!name || !ID.test(name)) return void (await printList(list, await filtersOf(list, name, flags), flags))
       const item = await get(`/${list}/${name}`)
       if (flags.json) printJson(item)
@@ -104,7 +127,7 @@ export function addGetCommands(program: Command): void {
   withListFlags(
     program.command('find').description('find nodes by name, machine id, label, address or range, departed ones too'),
   )
-    .argument('<text>')
+    .argument('<text>', 'what to look for', filled)
     .action(async (text: string, flags: Flags) => {
       if ((await printList('nodes', await filtersOf('nodes', text, flags), flags)) === 0) process.exitCode = 1
     })

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { AccountView } from '@/lib/services/accounts/views'
 import type { OperationView } from '@/lib/services/operations/views'
 import type { ResourceDetail } from '@/lib/services/resources/views'
-import { get, getAll, post } from '../client/api'
+import { ApiError, get, getAll, post } from '../client/api'
 import { accountColumns } from '../client/columns'
 import { followOperation, outcomeOf } from '../client/follow'
 import { plain, printJson, printTable } from '../client/output'
@@ -58,7 +58,11 @@ export function addManageCommands(program: Command): void {
       const { items } = await getAll<AccountView>('/accounts', { account })
       if (account && items.length === 0) throw new Error(`There is no account named ${account}.`)
       const refresh = ({ id }: AccountView): Promise<AccountView> =>
-        post<AccountView>(`/accounts/${id}/refresh`).catch(() => get(`/accounts/${id}`))
+        post<AccountView>(`/accounts/${id}/refresh`).catch((error: unknown) => {
+          // The account's row then says why its cloud could not be read.
+          if (error instanceof ApiError && error.problem.code === 'cloud') return get(`/accounts/${id}`)
+          throw error
+        })
       const read = await Promise.all(items.map(refresh))
       if (flags.json) printJson(read)
       else printTable(read, accountColumns)
