@@ -1,10 +1,10 @@
-import { and, eq, ne, sql } from 'drizzle-orm'
+import { and, eq, gt, ne, sql } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { type Account, accounts } from '@/db/schema'
+import { type Account, accounts, plans } from '@/db/schema'
 import { diffSpecs } from '@/lib/core/diff'
 import type { Spec } from '@/lib/core/json'
 import { secretsIn } from '@/lib/core/secrets'
-import { shapeOf } from '@/lib/core/shape'
+import { fieldAt, shapeOf } from '@/lib/core/shape'
 import { providerOf } from '@/lib/providers/specs'
 import { type Actor, writeAudit } from '@/lib/store/audit'
 import { announceChange, changeAccount, EVERYTHING } from '@/lib/store/changes'
@@ -60,6 +60,14 @@ export function rewriteAccount(
     if (!account) throw new ServiceError('conflict', 'Someone else has just changed this account. Try again.')
     await storeSecrets(tx, sealed.rows)
     await deleteSecrets(tx, secretsIn(shape, before.settings))
+    // A plan that was reviewed for one project or host must not be carried out in another.
+    if (changed.some((path) => !fieldAt(shape, path).secret)) {
+      const now = new Date()
+      await tx
+        .update(plans)
+        .set({ expiresAt: now })
+        .where(and(eq(plans.accountId, account.id), gt(plans.expiresAt, now)))
+    }
     await writeAudit(tx, actor, {
       action: 'account.update',
       account,

@@ -5,7 +5,7 @@ import { changeAccount } from '@/lib/store/changes'
 import { type Caller, requireRole } from '../caller'
 import { Denial, ServiceError } from '../errors'
 import { parseInput } from '../input'
-import { stale } from '../plans/enlist'
+import { expired } from '../plans/enlist'
 import { getPlan, planFor } from '../plans/get'
 import type { PlanView } from '../plans/views'
 import { aboutPlan } from './request'
@@ -22,7 +22,7 @@ async function decide(
   const { comment = null } = parseInput(decisionInput, input)
   if (state === 'approved' && plan.authorId === caller.id)
     throw new Denial('forbidden', 'Nobody can approve a plan of their own.', account.id)
-  if (!operationId && plan.expiresAt < new Date()) throw stale('This plan is more than a day old.')
+  if (!operationId && plan.expiresAt < new Date()) throw expired()
 
   await changeAccount(account.id, async (tx) => {
     const decision = { state, comment, deciderId: caller.id, deciderEmail: caller.email }

@@ -14,7 +14,7 @@ import { Denial, refuseBlocking, ServiceError } from '../errors'
 import { parseInput } from '../input'
 import { getOperation } from '../operations/get'
 import type { OperationView } from '../operations/views'
-import { enlistResource, stale } from './enlist'
+import { enlistResource, expired, stale } from './enlist'
 import { planFor } from './get'
 import { approvalOf, maskedChanges } from './view'
 import { type ApplyInput, applyInput } from './views'
@@ -35,7 +35,7 @@ export async function applyPlan(caller: Caller, planId: string, input: ApplyInpu
   if (refusal && refusal !== NEEDS_APPROVAL) throw new Denial('forbidden', refusal, account.id)
   const missing = plan.confirmations.filter(({ id }) => !confirm.includes(id))
   refuseBlocking(missing.map(({ id, text }) => errorAt('confirm', `${text} Confirm with "${id}".`, [id])))
-  if (plan.expiresAt < new Date()) throw stale('This plan is more than a day old.')
+  if (plan.expiresAt < new Date()) throw expired()
   if (refusal) {
     await requestApproval(caller, plan.id)
     const url = `${process.env.NODEYARD_URL ?? ''}/plans/${plan.id}`

@@ -6,6 +6,9 @@ import { ServiceError } from '../errors'
 
 export const stale = (reason: string): ServiceError => new ServiceError('stale', `${reason} Make a new plan.`)
 
+export const expired = (): ServiceError =>
+  stale("This plan is more than a day old, or its account's settings have changed.")
+
 /** Keeps the name for a resource that is about to be created, and refuses a second plan for it. */
 export async function reserveName(tx: Transaction, plan: Plan): Promise<void> {
   const sameName = and(

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest'
 import type { Bench } from '@/test/conformance/bench'
 import { openPools, poolOf } from '@/test/pools'
 import { refused } from '@/test/stack'
+import { updateAccount } from '../accounts/update'
 import { rejectPlan } from '../approvals/decide'
 import { planFromFile } from './from-file'
 import { getPlan } from './get'
@@ -62,4 +63,18 @@ it('never applies a plan that was rejected, though its account asks for no appro
     message: expect.stringContaining('rejected'),
   })
   expect((await getPlan(b.admin, plan.id)).approval).toMatchObject({ state: 'rejected' })
+})
+
+it('ends the open plans of an account that is pointed elsewhere, and not of one that is renamed', async () => {
+  const { id, name } = await b.connect({ ...b.world.account, name: 'wandering' })
+  const plan = await planFromFile(b.admin, {
+    kind: 'yandex-node-group',
+    name: 'astray',
+    account: name,
+    spec: poolOf(1),
+  })
+  await updateAccount(b.admin, id, { name: 'renamed' })
+  expect((await getPlan(b.admin, plan.id)).expiresAt).toBe(plan.expiresAt)
+  await updateAccount(b.admin, id, { settings: { folder_id: 'b1g0000000000another' } })
+  expect(await refused(b.begin(plan))).toMatchObject({ code: 'stale', message: expect.stringContaining('settings') })
 })
