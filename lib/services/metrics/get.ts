@@ -1,12 +1,12 @@
-import { and, count, inArray, isNotNull, isNull } from 'drizzle-orm'
+import { count, isNotNull, isNull } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { operations, parts, resources } from '@/db/schema'
+import { operations, parts } from '@/db/schema'
 import { HEALTHS } from '@/lib/core/observation'
 import { UNFINISHED } from '@/lib/core/operation'
 import { isFresh } from '@/lib/store/accounts'
 import { accountScope } from '../accounts/internal'
 import type { Caller } from '../caller'
-import { resourceViewer, summaryColumns } from '../resources/view'
+import { allResources } from '../resources/all'
 import type { ResourceView } from '../resources/views'
 
 type Sample = [labels: Record<string, string>, value: number | boolean]
@@ -33,11 +33,8 @@ const labelsOf = ({ account, provider, cluster, name, id }: ResourceView): Sampl
 /** In Prometheus's text format, for the accounts that the caller may see. There is no series for each node. */
 export async function getMetrics(caller: Caller): Promise<string> {
   const scope = await accountScope(caller)
-  const [rows, unfinished, leftovers] = await Promise.all([
-    database()
-      .select(summaryColumns)
-      .from(resources)
-      .where(and(inArray(resources.accountId, scope.ids), isNull(resources.goneAt))),
+  const [all, unfinished, leftovers] = await Promise.all([
+    allResources(caller, scope),
     database()
       .select({ accountId: operations.accountId, state: operations.state, total: count() })
       .from(operations)
@@ -49,7 +46,7 @@ export async function getMetrics(caller: Caller): Promise<string> {
       .where(isNotNull(parts.leftAt))
       .groupBy(parts.accountId),
   ])
-  const views = rows.map(await resourceViewer(caller, scope, rows))
+  const views = all.filter(({ phase }) => phase !== 'gone')
   const pools = views.filter(({ category }) => category !== 'cluster')
   const perAccount = (value: (account: (typeof scope.all)[number]) => Sample[1]): Sample[] =>
     scope.all.map((account) => [{ account: account.name }, value(account)])

@@ -7,7 +7,7 @@ import { accountViewer } from '../accounts/view'
 import type { Caller } from '../caller'
 import { operationColumns, summariseOperation } from '../operations/view'
 import type { OperationSummary } from '../operations/views'
-import { isListed, resourceViewer, summaryColumns } from '../resources/view'
+import { allResources } from '../resources/all'
 import type { ResourceView } from '../resources/views'
 import { accountConcerns, leftoverConcern, operationConcern, resourceConcerns } from './concerns'
 import type { ConcernView, OverviewView } from './views'
@@ -44,11 +44,8 @@ function worstFirst(a: ResourceView, b: ResourceView): number {
 /** Reads no node's row: each resource carries its own counts. */
 export async function getOverview(caller: Caller): Promise<OverviewView> {
   const scope = await accountScope(caller)
-  const [rows, viewAccount, troubled, leftovers, unfinishedOperations] = await Promise.all([
-    database()
-      .select(summaryColumns)
-      .from(resources)
-      .where(and(inArray(resources.accountId, scope.ids), isListed)),
+  const [views, viewAccount, troubled, leftovers, unfinishedOperations] = await Promise.all([
+    allResources(caller, scope),
     accountViewer(caller, scope.all),
     troubledOperations(caller, scope),
     database()
@@ -58,7 +55,7 @@ export async function getOverview(caller: Caller): Promise<OverviewView> {
       .groupBy(parts.accountId),
     database().$count(operations, and(inArray(operations.accountId, scope.ids), isNull(operations.finishedAt))),
   ])
-  const all = rows.map(await resourceViewer(caller, scope, rows)).sort(worstFirst)
+  const all = views.toSorted(worstFirst)
   const accounts = scope.all.map(viewAccount)
   const concerns = [
     ...accounts.flatMap(accountConcerns),

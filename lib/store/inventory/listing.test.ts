@@ -6,6 +6,7 @@ import { kindOf } from '@/lib/providers/specs'
 import { removeAccount } from '@/lib/services/accounts/remove'
 import { getNode } from '@/lib/services/nodes/get'
 import { listNodes } from '@/lib/services/nodes/list'
+import { getOverview } from '@/lib/services/overview/get'
 import { listResources } from '@/lib/services/resources/list'
 import type { Bench } from '@/test/conformance/bench'
 import { DATABASE_KINDS } from '@/test/database'
@@ -116,6 +117,20 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
     await compareCounts()
     await b.refresh()
     await b.startWorker()
+  })
+
+  it('shows each change in the very next overview', async () => {
+    const healthy = async () => (await getOverview(b.admin)).nodes.healthy
+    const before = await healthy()
+    const id = await b.create('counted', poolOf(1))
+    expect(await healthy()).toBe(before + (await b.nodes(id)).length)
+    await b.stopWorker()
+    await database().execute(sql`update accounts set fresh_until = null`)
+    expect(await healthy()).toBe(0)
+    await b.refresh()
+    await b.startWorker()
+    await b.remove(id)
+    expect(await healthy()).toBe(before)
   })
 
   it('takes search text and cursors as text', async () => {
