@@ -44,7 +44,16 @@ const SHARED: Column<NodeView>[] = [
       </>
     ),
   },
-  { header: 'Kubernetes', from: 'medium', cell: ({ kubernetes }) => <Readiness report={kubernetes} /> },
+  {
+    header: 'Kubernetes',
+    from: 'medium',
+    cell: ({ kubernetes, state }) => (
+      <>
+        <Readiness report={kubernetes} />
+        {kubernetes && <span className="block text-faint text-xs">Machine: {state}</span>}
+      </>
+    ),
+  },
   { header: 'Private IP', cell: ({ privateIps }) => <Addresses addresses={privateIps} /> },
   { header: 'Public IP', cell: ({ publicIps }) => <Addresses addresses={publicIps} /> },
   {

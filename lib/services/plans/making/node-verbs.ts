@@ -53,7 +53,7 @@ async function removeAndRegrow(existing: Existing, chosen: ObservedNode[]): Prom
   const growing = fromDriver(
     await connection.plan({ action: 'update', ref, name, parts, observed: shrunk, before, after, changes }),
   )
-  const text = `${name} then grows back to ${count(observed.wantedNodes, 'node')}. A new machine has a new name and address.`
+  const text = `The pool then grows back to ${count(observed.wantedNodes, 'node')}. Names and addresses may change.`
   return {
     steps: [...removing.steps, ...growing.steps],
     // What the removal merely informs of is the smaller size, which does not last.
