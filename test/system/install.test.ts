@@ -19,7 +19,12 @@ const run = (cwd: string, program: string, ...args: string[]) =>
 /** The web process reads each cloud to plan, and the worker writes to it, so both bundles load all four SDKs. */
 async function expectWorkingInstall(program: string, packageFolder: string) {
   const [command, cwd] = [[program], folderForThisTest()]
-  const server = await serve({ command, cwd, sandbox: await forThisTest(startSandboxProcess({ operationMs: 50 })) })
+  const server = await serve({
+    command,
+    cwd,
+    dataDir: `${cwd}/data`,
+    sandbox: await forThisTest(startSandboxProcess({ operationMs: 50 })),
+  })
   const results = await Promise.all(
     POOL_KINDS.map((kind) =>
       server.cli(['apply', '-f', `${packageFolder}/examples/${kind}.yaml`, '--yes', '--wait'], { command, cwd }),
