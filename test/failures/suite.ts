@@ -10,7 +10,7 @@ const READ_MISHAPS = MISHAPS.filter((mishap) => mishap !== 'stops with the write
 function indexesToStrike(calls: CloudCall[], mishap: Mishap, isSlow?: boolean) {
   const turn = READ_MISHAPS.indexOf(mishap as never)
   const hasTurn = (index: number) => (EVERY_CALL ? turn >= 0 : index % READ_MISHAPS.length === turn)
-  return [...calls.keys()].filter((index) => hasTurn(index) || (calls[index].write && !isSlow))
+  return [...calls.keys()].filter((index) => hasTurn(index) || (calls[index].write && (!isSlow || turn < 0)))
 }
 
 /** Strikes a kind's create, update and delete at each cloud call in turn, and compares the end with an undisturbed run. */
