@@ -32,6 +32,12 @@ export async function applyPlans(plans: PlanView[], flags: ApplyFlags): Promise<
   tell(plans.map(describePlan).join('\n\n'))
   // Deleting what is gone changes no cloud, but takes it off the lists.
   const changing = plans.filter(({ action, spec }) => action !== 'none' || spec === null)
+  const railed = changing.flatMap(({ id, refusal }) => (refusal ? [{ plan: id, message: refusal }] : []))
+  if (railed.length > 0) {
+    console.error(plain(`Nothing was applied. ${railed[0]?.message}`))
+    process.exitCode = 1
+    return { plans, operations: [], refusals: railed }
+  }
   if (!flags.yes && changing.length > 0) await askToApply(changing)
 
   const refusals: Applied['refusals'] = []

@@ -97,6 +97,17 @@ it('applies nothing when one file is wrong, and says where', async () => {
   expect(await writes()).toBe(before)
 })
 
+it('applies nothing when a guard rail refuses one of the plans', async () => {
+  const [{ id }] = (await json('get', 'accounts', 'sandbox-yandex')).items
+  await server.api('PATCH', `/accounts/${id}/guard-rails`, { readOnly: true })
+  const before = await writes()
+  const railed = file('reserved', {}, { kind: 'yandex-node-group', account: 'sandbox-yandex', spec: {}, delete: true })
+  const outcome = await server.cli(['apply', '--yes', '--wait', '-f', file('allowed', { nodeCount: 1 }), railed])
+  expect(outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('sandbox-yandex is read-only') })
+  expect(await writes()).toBe(before)
+  await server.api('PATCH', `/accounts/${id}/guard-rails`, { readOnly: false })
+})
+
 it('offers adoption, never guesses between namesakes, and tells wrong usage apart', async () => {
   const { status, stderr } = await server.cli(['plan', '-f', file('default-pool', { nodeCount: 2 })])
   const [, id] = stderr.match(/nodeyard adopt (\S+)/)
