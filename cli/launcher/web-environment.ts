@@ -1,17 +1,25 @@
-import { hkdfSync } from 'node:crypto'
+import { hkdfSync, randomInt } from 'node:crypto'
 import { once } from 'node:events'
-import { type AddressInfo, createServer, isIPv6 } from 'node:net'
+import { createServer, isIPv6 } from 'node:net'
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]']
 const WILDCARDS = ['0.0.0.0', '::']
 
+/** Below the ports that the system hands out by itself, one of which could be taken before the web server binds it. */
+const FREE_PORTS = [10_000, 32_000] as const
+
 /** Fails early, and in plain words, when the port is taken. For port 0 it answers a free one. */
-export async function checkPort(host: string, port: number): Promise<number> {
+export async function checkPort(host: string, wanted: number): Promise<number> {
+  const port = wanted || randomInt(...FREE_PORTS)
   const server = createServer()
-  await once(server.listen(port, host), 'listening')
-  const address = server.address() as AddressInfo
+  try {
+    await once(server.listen(port, host), 'listening')
+  } catch (error) {
+    if (wanted === 0 && (error as NodeJS.ErrnoException).code === 'EADDRINUSE') return checkPort(host, 0)
+    throw error
+  }
   await once(server.close(), 'close')
-  return address.port
+  return port
 }
 
 export function listeningUrl(host: string, port: number): string {

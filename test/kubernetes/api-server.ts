@@ -3,21 +3,19 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:https'
-import { type AddressInfo, createServer } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
 import { stringify } from 'yaml'
+import { checkPort } from '@/cli/launcher/web-environment'
 import { findProgram } from '../../scripts/needs.mjs'
 import { makeScratchFolder, removeFolder } from '../scratch'
 
 const START_MS = 150_000
 
 async function freePorts(amount: number) {
-  const servers = Array.from({ length: amount }, () => createServer().listen(0, '127.0.0.1'))
-  await Promise.all(servers.map((server) => once(server, 'listening')))
-  const ports = servers.map((server) => (server.address() as AddressInfo).port)
-  await Promise.all(servers.map((server) => once(server.close(), 'close')))
-  return ports
+  const ports = new Set<number>()
+  while (ports.size < amount) ports.add(await checkPort('127.0.0.1', 0))
+  return [...ports]
 }
 
 const launch = (program: string, flags: Record<string, unknown>) =>
