@@ -15,8 +15,8 @@ export interface ManagedSandbox {
   stop(): Promise<void>
 }
 
-export async function connectSandbox(url: string, names: string[] = []): Promise<void> {
-  const task = supervise('connect-sandbox', { args: [url, ...names] })
+export async function connectSandbox(url: string, { names = [] as string[], isNew = false } = {}): Promise<void> {
+  const task = supervise('connect-sandbox', { args: [url, ...names, ...(isNew ? ['--new'] : [])] })
   await task.ready.finally(task.stop)
 }
 
@@ -50,7 +50,7 @@ export function manageSandbox(dataDir: string): ManagedSandbox {
     try {
       const names = existsSync(stateDir) ? await connectedNames() : []
       // A port may have moved, so the accounts are connected again.
-      if (names.length > 0) await connectSandbox(await run(), names)
+      if (names.length > 0) await connectSandbox(await run(), { names })
     } catch (error) {
       // The real accounts must not wait on a toy.
       log.error(`The sandbox could not be brought back. ${explainFailure(error)}`)
@@ -61,8 +61,9 @@ export function manageSandbox(dataDir: string): ManagedSandbox {
   return {
     resume,
     start() {
+      const isNew = !existsSync(stateDir)
       starting ??= run()
-        .then(connectSandbox)
+        .then((url) => connectSandbox(url, { isNew }))
         .finally(() => {
           starting = undefined
         })

@@ -1,0 +1,28 @@
+import type { Account, Resource } from '@/db/schema'
+import { maskSecrets } from '@/lib/core/secrets'
+import { shapeOf } from '@/lib/core/shape'
+import { kindOf } from '@/lib/providers/specs'
+import { type Actor, writeAudit } from '@/lib/store/audit'
+import { changeAccount } from '@/lib/store/changes'
+import { setApplied } from '@/lib/store/inventory/applied'
+import { findResource, refOf } from '@/lib/store/inventory/resource'
+import { observeResource } from './observe'
+
+/** Takes a resource's present spec as the applied one. False if it has gone. */
+export async function adopt(actor: Actor, account: Account, known: Resource): Promise<boolean> {
+  const kind = kindOf(known.kind)
+  if (!known.applied) await observeResource(account, refOf(known))
+  return changeAccount(account.id, async (tx) => {
+    const row = await findResource(tx, known.id)
+    if (!row || row.goneAt) return false
+    if (row.applied) return true
+    await setApplied(tx, kind, row, row.observed)
+    await writeAudit(tx, actor, {
+      action: 'resource.adopt',
+      account,
+      target: row,
+      after: maskSecrets(shapeOf(kind.schema), row.observed),
+    })
+    return true
+  })
+}
