@@ -20,7 +20,8 @@ export function accountConcerns(account: AccountView): ConcernView[] {
   ]
 }
 
-export function resourceConcerns(resource: ResourceView): ConcernView[] {
+/** `sickness` is what one of its unhealthy nodes reports. */
+export function resourceConcerns(resource: ResourceView, sickness?: string): ConcernView[] {
   const { nodes, phase, category, cluster } = resource
   const name = cluster ? `${resource.name} in ${cluster.name}` : resource.name
   const concern = (
@@ -36,7 +37,7 @@ export function resourceConcerns(resource: ResourceView): ConcernView[] {
   // A cluster's counts repeat those of its pools.
   if (category !== 'cluster' && nodes.unhealthy > 0) {
     const title = `${name}: ${nodes.unhealthy} of ${count(Math.max(nodes.wanted, nodes.total), 'node')} unhealthy`
-    return concern(nodes.healthy === 0 ? 'critical' : 'warning', title)
+    return concern(nodes.healthy === 0 ? 'critical' : 'warning', title, resource.reason ?? sickness)
   }
   if (phase === 'degraded') return concern('warning', `${name} is degraded`)
   return resource.drifted ? concern('notice', `${name} has drifted`, 'It was changed outside Nodeyard.') : []

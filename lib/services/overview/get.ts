@@ -10,6 +10,7 @@ import type { OperationSummary } from '../operations/views'
 import { allResources } from '../resources/all'
 import type { ResourceView } from '../resources/views'
 import { accountConcerns, leftoverConcern, operationConcern, resourceConcerns } from './concerns'
+import { sicknessesOf } from './sicknesses'
 import type { ConcernView, OverviewView } from './views'
 
 const MOST_CONCERNS = 50
@@ -41,7 +42,7 @@ function worstFirst(a: ResourceView, b: ResourceView): number {
   return b.nodes.unhealthy - a.nodes.unhealthy || unwell(b) - unwell(a) || a.name.localeCompare(b.name)
 }
 
-/** Reads no node's row: each resource carries its own counts. */
+/** Counts no node's row: each resource carries its own counts. */
 export async function getOverview(caller: Caller): Promise<OverviewView> {
   const scope = await accountScope(caller)
   const [views, viewAccount, troubled, leftovers, unfinishedOperations] = await Promise.all([
@@ -56,11 +57,14 @@ export async function getOverview(caller: Caller): Promise<OverviewView> {
     database().$count(operations, and(inArray(operations.accountId, scope.ids), isNull(operations.finishedAt))),
   ])
   const all = views.toSorted(worstFirst)
+  const sicknesses = await sicknessesOf(
+    all.filter(({ category, nodes }) => category !== 'cluster' && nodes.unhealthy > 0).slice(0, MOST_CONCERNS),
+  )
   const accounts = scope.all.map(viewAccount)
   const concerns = [
     ...accounts.flatMap(accountConcerns),
     ...troubled.map(operationConcern),
-    ...all.flatMap(resourceConcerns),
+    ...all.flatMap((resource) => resourceConcerns(resource, sicknesses.get(resource.id))),
     ...leftovers.map((row) => leftoverConcern(viewAccount(scope.of(row)), row.total)),
   ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
 
