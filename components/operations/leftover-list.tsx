@@ -57,10 +57,10 @@ export function LeftoverList({
         noun="leftover"
         columns={COLUMNS}
         filters={accounts ? [accountFilter(accounts)] : []}
-        rowActions={({ id, label, resource, role }) => (
+        rowActions={({ id, label, resource, role, refusal }) => (
           <Button
             size="small"
-            unavailable={lacking(role, 'editor')}
+            unavailable={refusal ?? lacking(role, 'editor')}
             onClick={() => open(`Clean up ${label}`, () => planCleanUp(resource.id, { leftovers: [id] }))}
           >
             Clean up <span className="sr-only">{label}</span>

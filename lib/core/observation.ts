@@ -90,7 +90,7 @@ export type Part = {
   label: string
   /** What it costs or holds while it exists, as a sentence. */
   note: string | null
-  /** Whatever the driver needs to find and remove it. */
+  /** Whatever the driver needs to find and remove it. A text under `refusal` says why the driver never will. */
   detail?: JsonObject
 }
 

@@ -73,7 +73,7 @@ export function prepaidParts(region: string, nodes: Node[]): Part[] {
       cloudId: node.instanceId ?? '',
       label: `Prepaid machine ${node.nodeName || node.instanceId}`,
       note: `It is paid for until ${node.expiredTime?.slice(0, 10)}, and may renew. Unsubscribe from it in the ECS console.`,
-      detail: { region },
+      detail: { region, refusal: 'Nodeyard ends no subscription. Use the ECS console.' },
     }))
 }
 

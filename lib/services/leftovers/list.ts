@@ -33,13 +33,14 @@ export async function listLeftovers(caller: Caller, input: LeftoverQuery = {}): 
     database().$count(parts, where),
   ])
   return page(rows, total, (row) => {
-    const { id, type, cloudId, label, note, resource } = row
+    const { id, type, cloudId, label, note, detail, resource } = row
     return {
       id,
       type,
       cloudId,
       label,
       note,
+      refusal: typeof detail?.refusal === 'string' ? detail.refusal : null,
       ...inAccountOf(caller, scope.of(row)),
       resource,
       leftAt: (row.leftAt ?? row.createdAt).toISOString(),

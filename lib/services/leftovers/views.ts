@@ -7,6 +7,8 @@ export const leftoverView = z.object({
   cloudId: z.string(),
   label: z.string(),
   note: z.string().nullable(),
+  /** Why Nodeyard cannot clean it up, where that is known beforehand. */
+  refusal: z.string().nullable(),
   ...inAccount,
   /** The resource that left it behind. */
   resource: named.extend({ kind: z.string() }),

@@ -91,9 +91,10 @@ async function keptByAlibaba(
   if (kept.length > 0)
     consequences.push({ tone: 'warning', text: `Alibaba keeps, and may still bill for, ${listWords(kept.map(name))}.` })
   const note = 'It holds data and is billed by the hour. Release it in the ECS console.'
+  const detail = { region: cluster.regionId, refusal: 'Nodeyard erases no volume. Use the ECS console.' }
   const disks = kept
     .flatMap(({ instanceId }) => (instanceId?.startsWith('d-') ? instanceId : []))
-    .map((id) => ({ type: 'disk', cloudId: id, label: `Disk ${id}`, note, detail: { region: cluster.regionId } }))
+    .map((id) => ({ type: 'disk', cloudId: id, label: `Disk ${id}`, note, detail }))
   return { madeIds: made.map((row) => row.instanceId), disks, consequences }
 }
 

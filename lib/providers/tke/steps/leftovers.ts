@@ -15,6 +15,7 @@ export type Departure = { machineIds: string[]; diskIds: string[]; destroy: bool
 export type LeftAt = number | null
 
 const DESTRUCTION_GRACE_MS = 2 * 60_000
+const PREPAID = { refusal: 'It is prepaid. Return it in Tencent’s console, which shows the refund first.' }
 
 export function machinePart(machine: Cvm.Instance): Part {
   const { InstanceId: cloudId = '', InstanceName: name, ExpiredTime: expiry } = machine
@@ -27,15 +28,17 @@ export function machinePart(machine: Cvm.Instance): Part {
     cloudId,
     label: `${isPrepaid(machine) ? 'Prepaid machine' : 'Machine'} ${name} (${cloudId})`,
     note,
+    ...(isPrepaid(machine) && { detail: PREPAID }),
   }
 }
 
-function diskPart({ DiskId: cloudId = '', DiskSize }: Cbs.Disk): Part {
+function diskPart({ DiskId: cloudId = '', DiskSize, DiskChargeType }: Cbs.Disk): Part {
   return {
     type: 'disk',
     cloudId,
     label: `Data disk ${cloudId}`,
     note: `Its ${DiskSize} GiB keep billing, and hold its data.`,
+    ...(DiskChargeType === 'PREPAID' && { detail: PREPAID }),
   }
 }
 
