@@ -83,7 +83,8 @@ const LISTS = {
     label: 'Pools',
     icon: Layers,
     columns: [...LEADING, CLUSTER, ...TRAILING],
-    about: 'A pool is a set of like machines: a node pool, a node group, or VMs on a libvirt host.',
+    about:
+      'A pool is a set of like machines: a node pool, a node group, or VMs on a libvirt host. Lone instances show here too.',
   },
 }
 

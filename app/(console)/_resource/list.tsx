@@ -5,7 +5,7 @@ import { paths } from '@/components/paths'
 import { CreateButton } from '@/components/resources/create-button'
 import { ResourceList } from '@/components/resources/resource-list'
 import { Page } from '@/components/ui/page'
-import { listResources } from '@/lib/services/resources/list'
+import { listResources, SECTIONS } from '@/lib/services/resources/list'
 
 interface ResourcesProps extends Pick<RouteProps, 'searchParams'> {
   category: 'cluster' | 'pool'
@@ -16,7 +16,7 @@ export async function Resources({ category, title, searchParams }: ResourcesProp
   const search = await searchParams
   const caller = await pageCaller(paths[`${category}s`](), search)
   const [seed, accounts] = await Promise.all([
-    seedOf((query) => listResources(caller, { ...query, category }), search),
+    seedOf((query) => listResources(caller, query, SECTIONS[category]), search),
     accountNames(caller),
   ])
   const action = <CreateButton category={category} allowed={mayCreate(caller)} />

@@ -20,7 +20,14 @@ const FIRST_KEYS: Record<NonNullable<ResourceQuery['sort']>, SortKey[]> = {
   ],
 }
 
-export async function listResources(caller: Caller, input: ResourceQuery = {}): Promise<Page<ResourceView>> {
+/** A lone instance is listed with the pools. */
+export const SECTIONS = { cluster: ['cluster'], pool: ['pool', 'instance'] } as const
+
+export async function listResources(
+  caller: Caller,
+  input: ResourceQuery = {},
+  categories?: readonly ResourceView['category'][],
+): Promise<Page<ResourceView>> {
   const query = parseInput(resourceQuery, input)
   const scope = await accountScope(caller, query.account)
   const keys: SortKey[] = [...FIRST_KEYS[query.sort], [resources.name, 'text'], [resources.id, 'uuid']]
@@ -28,6 +35,7 @@ export async function listResources(caller: Caller, input: ResourceQuery = {}): 
   const where = and(
     inArray(resources.accountId, scope.ids),
     isListed,
+    categories && inArray(resources.category, categories),
     query.category && eq(resources.category, query.category),
     query.kind ? eq(resources.kind, query.kind) : undefined,
     query.cluster ? eq(resources.clusterId, query.cluster) : undefined,

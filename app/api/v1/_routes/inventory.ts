@@ -10,7 +10,7 @@ import { overviewView } from '@/lib/services/overview/views'
 import { adoptResource } from '@/lib/services/resources/adopt'
 import { getConnectionSecret } from '@/lib/services/resources/connection-secret'
 import { getResource } from '@/lib/services/resources/get'
-import { listResources } from '@/lib/services/resources/list'
+import { listResources, SECTIONS } from '@/lib/services/resources/list'
 import { releaseResource } from '@/lib/services/resources/release'
 import { resourceDetail, resourceQuery, resourceView } from '@/lib/services/resources/views'
 import { pageOf } from '@/lib/services/view-parts'
@@ -28,10 +28,10 @@ export const inventoryRoutes = [
     route({
       method: 'GET',
       path: `/${category}s`,
-      summary: `List ${category}s`,
+      summary: category === 'pool' ? 'List pools and lone instances' : 'List clusters',
       query: resourceQuery.omit({ category: true }),
       answers: pageOf(resourceView),
-      handle: ({ caller, query }) => listResources(caller, { ...query, category }),
+      handle: ({ caller, query }) => listResources(caller, query, SECTIONS[category]),
     }),
   ),
   route({
