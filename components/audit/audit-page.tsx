@@ -104,7 +104,8 @@ export function AuditPage({ accounts }: { accounts: string[] }): ReactNode {
       <LiveList
         label="Audit entries"
         route="audit"
-        noun="record"
+        noun="entry"
+        plural="entries"
         columns={COLUMNS}
         scope={target ? { target } : undefined}
         search="Filter by person or name"

@@ -4,6 +4,7 @@ import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table'
 import clsx from 'clsx'
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
+import { SortPicker } from './sort-picker'
 
 export interface Column<Row> {
   header: string
@@ -49,6 +50,7 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
 
   return (
     <div className="@container relative overflow-x-auto rounded-md border">
+      {sorting && rows.length > 1 && <SortPicker {...{ label, columns, sorting }} />}
       <table aria-label={label} className="@max-2xl:block w-full text-left text-sm">
         <thead className="@max-2xl:hidden border-b bg-panel">
           <tr>

@@ -21,6 +21,8 @@ export interface LiveListProps<Row> extends Pick<DataTableProps<Row>, 'label' | 
   route: string
   /** What a row is, in the singular. */
   noun: string
+  /** Where an "s" does not make it. */
+  plural?: string
   /** The part of the query that the address cannot change. */
   scope?: ListQuery
   seed?: Seed<Row>
@@ -32,7 +34,7 @@ export interface LiveListProps<Row> extends Pick<DataTableProps<Row>, 'label' | 
 
 /** A paged list that keeps itself current. Its filters, order and page live in the address. */
 export function LiveList<Row extends { id: string | number }>(props: LiveListProps<Row>): ReactNode {
-  const { route, noun, scope, seed, search, filters = [], empty, ...table } = props
+  const { route, noun, plural, scope, seed, search, filters = [], empty, ...table } = props
   const url = useUrlState()
   const filterKeys = filters.map(({ key }) => key)
   const query = { ...listQuery(url, filterKeys), ...scope }
@@ -50,7 +52,7 @@ export function LiveList<Row extends { id: string | number }>(props: LiveListPro
         <div className="flex flex-wrap items-center gap-2">
           <Filters {...{ search, filters, url }} />
           <p aria-live="polite" className="ml-auto text-faint text-sm tabular-nums max-sm:w-full">
-            {data && count(data.total, noun)}
+            {data && count(data.total, noun, plural)}
           </p>
         </div>
       )}

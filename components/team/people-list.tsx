@@ -43,6 +43,7 @@ export function PeopleList({ seed, ...team }: TeamProps & { seed?: Seed<PersonVi
       label="People"
       route="people"
       noun="person"
+      plural="people"
       empty={null}
       rowActions={(person) => <PersonMenu {...team} person={person} />}
     />
