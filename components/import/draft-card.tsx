@@ -68,7 +68,7 @@ export function DraftCard({
       </header>
       <DraftQuestions {...{ draft, replies, onReply }} />
       <ProblemList problems={problems.filter((problem) => !isAnswerable(problem))} />
-      {existing && !draft.delete && !unanswered && <Difference existing={existing} />}
+      {existing && !draft.delete && !unanswered && <Difference kind={kind.id} existing={existing} />}
       <Disclosure title="What was read">
         <SpecView kind={kind} spec={draft.spec} />
       </Disclosure>
@@ -125,7 +125,13 @@ function Standing({
   return isSettled ? <Badge tone="good">New</Badge> : <Badge tone="busy">Has questions</Badge>
 }
 
-function Difference({ existing: { changes, managed } }: { existing: NonNullable<DraftView['existing']> }): ReactNode {
+function Difference({
+  kind,
+  existing: { changes, managed },
+}: {
+  kind: string
+  existing: NonNullable<DraftView['existing']>
+}): ReactNode {
   return (
     <>
       <p className="text-sm text-soft">
@@ -133,7 +139,7 @@ function Difference({ existing: { changes, managed } }: { existing: NonNullable<
           ? 'It matches what exists.'
           : 'It differs from what exists, and a plan would change this:'}
       </p>
-      {changes.length > 0 && <ChangeList changes={changes} />}
+      {changes.length > 0 && <ChangeList kind={kind} changes={changes} />}
       {!managed && (
         <p className="text-faint text-sm">Adopting changes nothing in the cloud. You can review a plan afterwards.</p>
       )}

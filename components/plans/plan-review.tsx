@@ -71,7 +71,7 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
       <Consequences plan={plan} />
       {plan.changes.length > 0 && plan.action !== 'delete' && (
         <Section title={plan.action === 'create' ? 'Arguments' : 'Changes'}>
-          <ChangeList changes={plan.changes} show={plan.action === 'create' ? 'values' : 'effects'} />
+          <ChangeList kind={plan.kind} changes={plan.changes} show={plan.action === 'create' ? 'values' : 'effects'} />
         </Section>
       )}
       {plan.steps.length > 0 && (

@@ -27,7 +27,7 @@ export function Drift({ resource, actions }: { resource: ResourceDetail; actions
         )
       }
     >
-      <ChangeList changes={drift} show="drift" />
+      <ChangeList kind={resource.kind} changes={drift} show="drift" />
       <RefusalNotice refusal={accepting.refusal} />
       <div className="flex flex-wrap items-center justify-end gap-2">
         <p className="mr-auto text-faint text-sm">

@@ -16,7 +16,7 @@ export function SpecView({ kind, spec }: { kind: Kind; spec: Spec }): ReactNode 
         <ValueRows>
           {fields.map(({ path, label, unit }) => (
             <ValueRow key={path} label={label} name={path}>
-              <Value value={valueAt(spec, path)} /> <span className="text-faint">{unit}</span>
+              <Value value={valueAt(spec, path)} unit={unit} />
             </ValueRow>
           ))}
         </ValueRows>

@@ -1,3 +1,4 @@
+import clsx from 'clsx'
 import type { ReactNode } from 'react'
 import type { JsonObject } from '@/lib/core/json'
 import { inlineValue } from './inline-value'
@@ -16,12 +17,16 @@ export function RowsTable({ label, rows, unknown }: RowsTableProps): ReactNode {
     (a, b) => Number(b === 'name') - Number(a === 'name'),
   )
   const columns = keys.filter((key, index) => index === 0 || rows.some((row) => inlineValue(row[key]) !== ''))
+  // Where the columns would not fit side by side, the first takes a line of its own.
+  const folding =
+    columns.length > 2 &&
+    '@max-md:grid grid-cols-[2fr_3fr] gap-x-3 @max-md:py-1.5 @max-md:*:h-auto @max-md:*:wrap-anywhere @max-md:*:whitespace-normal @max-md:*:pl-0 *:first:col-span-2'
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and a keyboard must be able to scroll it
-    <div tabIndex={0} className="max-h-[26rem] overflow-auto -outline-offset-2">
+    <div tabIndex={0} className="@container max-h-[26rem] overflow-auto -outline-offset-2">
       <table aria-label={label} className="w-full whitespace-nowrap text-left">
         <thead className="sticky top-0 bg-page">
-          <tr>
+          <tr className={clsx(folding)}>
             {columns.map((column) => (
               <th key={column} scope="col" className="eyebrow h-8 pl-4 first:pl-0">
                 {column.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ')}
@@ -31,7 +36,7 @@ export function RowsTable({ label, rows, unknown }: RowsTableProps): ReactNode {
         </thead>
         <tbody className="font-mono text-soft text-xs">
           {[...rows.entries()].map(([position, row]) => (
-            <tr key={position} className="border-t">
+            <tr key={position} className={clsx('border-t', folding)}>
               {columns.map((column) => (
                 <td key={column} className="h-8 pl-4 first:pl-0 first:text-ink">
                   {row[column] === null ? <span className="text-faint">{unknown}</span> : inlineValue(row[column])}
