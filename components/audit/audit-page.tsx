@@ -26,7 +26,7 @@ const COLUMNS: Column<AuditView>[] = [
       </time>
     ),
   },
-  { header: 'Who', cell: ({ actor }) => <span className="wrap-anywhere">{actor}</span> },
+  { header: 'Who', cell: ({ actor }) => <span className="wrap-break-word block max-w-56">{actor}</span> },
   {
     header: 'What',
     cell: ({ action, outcome }) => (
@@ -41,7 +41,7 @@ const COLUMNS: Column<AuditView>[] = [
     cell: ({ target, targetId, account }) => (
       <>
         {targetId && (
-          <Link className="wrap-anywhere inline-block min-h-6 hover:underline" href={paths.audit({ target: targetId })}>
+          <Link className="wrap-break-word inline-block min-h-6 max-w-52 hover:underline" href={paths.audit({ target: targetId })}>
             {target}
           </Link>
         )}

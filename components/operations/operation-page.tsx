@@ -116,7 +116,7 @@ export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }
         </Section>
       )}
       {dialog}
-      {cancelling && (
+      {cancelling && !finishedAt && (
         <ConfirmDialog
           danger
           title="Cancel this operation"

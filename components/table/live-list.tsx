@@ -21,7 +21,7 @@ export interface LiveListProps<Row> extends Pick<DataTableProps<Row>, 'label' | 
   route: string
   /** What a row is, in the singular. */
   noun: string
-  /** Where an "s" does not make it. */
+  /** Where adding an "s" is wrong. */
   plural?: string
   /** The part of the query that the address cannot change. */
   scope?: ListQuery
