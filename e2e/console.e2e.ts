@@ -17,6 +17,7 @@ test('every page passes axe, fits a phone and logs nothing', async ({ page, serv
     ...['', '?tab=spec', '?tab=outputs', '/edit'].map((rest) => `/pools/${pool.id}${rest}`),
     `/clusters/${await first('/clusters')}?tab=pools`,
     `/nodes/${await first('/nodes?health=unhealthy')}`,
+    ...['/team', '/team?tab=sso', '/profile', '/audit', '/alerts', '/import'],
     `/plans/${pool.planId}`,
     `/operations/${pool.operationId}`,
     '/create?account=sandbox-gke&kind=gke-node-pool',
@@ -65,6 +66,16 @@ test('filters, order and the theme outlive a reload', async ({ page }) => {
   expect(await names()).toEqual(descending)
   await expect(page.getByRole('searchbox')).toHaveValue('notebooks')
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
+})
+
+test('a phone can sort a list, and Pools has the lone instances too', async ({ page }) => {
+  const names = async () => (await readTable(page, 'Pools')).map((pool) => pool.Name)
+  await page.setViewportSize(PHONE)
+  await visit(page, '/pools?account=sandbox-tke')
+  const ascending = await names()
+  expect(ascending).toContainEqual(expect.stringContaining('ingress-1'))
+  await field(page, 'Order of Pools').selectOption('By name, descending')
+  await expect.poll(names).toEqual(ascending.toReversed())
 })
 
 test('a bad filter is an error, not an empty list, and an unknown id is not found', async ({ page }) => {

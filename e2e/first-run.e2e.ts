@@ -47,6 +47,7 @@ test('from the set-up link to nine healthy nodes, then scaled, edited and delete
   await test.step('the sandbox starts from one click', async () => {
     await button(page, 'Try the sandbox').click()
     await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible({ timeout: 120_000 })
+    await expect(page.getByRole('link', { name: /system in shop-prod has drifted/ })).toBeVisible()
   })
 
   await test.step('the pool is created', async () => {
