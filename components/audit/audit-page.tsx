@@ -41,7 +41,10 @@ const COLUMNS: Column<AuditView>[] = [
     cell: ({ target, targetId, account }) => (
       <>
         {targetId && (
-          <Link className="wrap-break-word inline-block min-h-6 max-w-52 hover:underline" href={paths.audit({ target: targetId })}>
+          <Link
+            className="wrap-break-word inline-block min-h-6 max-w-52 hover:underline"
+            href={paths.audit({ target: targetId })}
+          >
             {target}
           </Link>
         )}
