@@ -1,13 +1,16 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
+// Left out and not skipped, since with CI=true a skip fails.
+const optIn = process.env.NODEYARD_TEST_FULL_GUEST ? [] : ['test/libvirt/full-guest.test.ts']
+
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     include: ['**/*.test.{ts,tsx}'],
-    exclude: ['node_modules', 'dist', '.next', '.cache', 'e2e'],
-    // Most suites spend their time waiting on a server, so the default of one worker on two cores wastes one.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    exclude: ['node_modules', 'dist', '.next', '.cache', 'e2e', ...optIn],
+    // Most suites spend their time waiting on a server, so even two cores keep three workers going.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 180_000,
     env: { METADATA_SERVER_DETECTION: 'none', ALIBABA_CLOUD_ECS_METADATA_DISABLED: 'true' },

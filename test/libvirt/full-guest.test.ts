@@ -9,7 +9,7 @@ import { makeSshKey } from './pki'
 const MINUTE = 60_000
 
 // Opt-in, as it takes minutes: NODEYARD_TEST_FULL_GUEST=1, with debootstrap and fdisk installed.
-describe.runIf(process.env.NODEYARD_TEST_FULL_GUEST)('a full Debian guest', () => {
+describe('a full Debian guest', () => {
   const host = useHost()
 
   test('cloud-init sets it up, and the key and the password both log in', { timeout: 30 * MINUTE }, async () => {
