@@ -37,9 +37,9 @@ export async function startGke(bench: Bench, operationMs: number) {
     })
     if (!reply.ok) throw new Error(await reply.text())
   }
-  const product = await startProduct(bench)
-  const published = (await sandbox.admin('GET', '/accounts')).find(({ provider }) => provider === 'gke')
-  const account = await product.api('POST', '/accounts', published)
+  // A sandbox account reads no Kubernetes API, and nor does Terraform.
+  const product = await startProduct(bench, { sandbox })
+  const [account] = (await product.api('GET', '/accounts?account=sandbox-gke')).items
 
   const terraform = openTerraform({ enter: [], host: new URL(sandbox.url).host })
   bench.defer(terraform.remove)
@@ -51,7 +51,7 @@ export async function startGke(bench: Bench, operationMs: number) {
     terraform,
     account,
     refresh: () => product.api('POST', `/accounts/${account.id}/refresh`),
-    calls: async () => (await sandbox.admin('GET', '/calls')).length,
+    calls: async () => (await sandbox.admin('GET', '/calls')).filter(({ provider }) => provider === 'gke').length,
     /** So that a round does not pay for the requests of the one before. */
     async restBudget() {
       const [{ ms }] = await product.sql(

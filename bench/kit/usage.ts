@@ -17,8 +17,13 @@ function family(pid: number): number[] {
 }
 
 /** Resident bytes of a process and all below it. What they share counts once for each. */
-export const memoryOf = (pid: number) =>
-  family(pid).reduce((sum, member) => sum + 1024 * Number(/VmRSS:\s+(\d+)/.exec(read(member, 'status'))?.[1] ?? 0), 0)
+export const memoryOfEach = (pid: number) =>
+  family(pid).map((member) => ({
+    name: /\w+(?=\.js)|next-server/.exec(read(member, 'cmdline'))?.[0] ?? 'launcher',
+    bytes: 1024 * Number(/VmRSS:\s+(\d+)/.exec(read(member, 'status'))?.[1] ?? 0),
+  }))
+
+export const memoryOf = (pid: number) => memoryOfEach(pid).reduce((sum, { bytes }) => sum + bytes, 0)
 
 /** Processor time so far of a process and all below it. */
 export function cpuOf(pid: number) {

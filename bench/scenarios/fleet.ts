@@ -5,7 +5,7 @@ import { startFleet } from '../kit/fleet'
 import { median, medianTime, quantile, repeat, succeeded, timed } from '../kit/measure'
 import { type Bench, type Product, withCleanUp } from '../kit/product'
 import { compare, duration, report, size, whole } from '../kit/report'
-import { memoryOf } from '../kit/usage'
+import { memoryOf, memoryOfEach } from '../kit/usage'
 
 const CLIENTS = 8
 const REQUESTS_PER_ROUND = 7
@@ -56,6 +56,7 @@ async function timeBulk(product: Product, { defer }: Bench) {
   return {
     metrics: await timed(() => product.drain('/api/v1/metrics')),
     'export nodes as CSV': await timed(() => product.drain('/api/v1/nodes.csv')),
+    'export an Ansible inventory': await timed(() => product.drain('/api/v1/ansible-inventory')),
     'nodeyard export, Terraform': await timed(() => succeeded(product.cli(['export', '--format', 'terraform']))),
     'nodeyard backup': await timed(() => succeeded(product.cli(backup, { env: product.env }))),
   }
@@ -73,8 +74,10 @@ async function timeIdleSync({ api, sql }: Product) {
 const measure = (outer: Bench, nodes: number) =>
   withCleanUp(outer, async (bench) => {
     const { product, peakMemory, ...sync } = await startFleet(bench, nodes)
+    // Unmeasured, so that the smaller fleet does not also pay for a cold compiler.
+    await timeReads(product, 2)
     const reads = await timeReads(product, bench.rounds)
-    const memory = { now: memoryOf(product.process.pid), peak: peakMemory() }
+    const memory = { each: memoryOfEach(product.process.pid), now: memoryOf(product.process.pid), peak: peakMemory() }
     return { ...sync, ...reads, memory, bulk: await timeBulk(product, bench), idle: await timeIdleSync(product) }
   })
 
@@ -92,5 +95,6 @@ export async function run(bench: Bench) {
   compare(`${CLIENTS} clients, 99th percentile`, quantile(large.crowded, 0.99), quantile(small.crowded, 0.99), 2)
   for (const name of Object.keys(large.bulk)) compare(name, large.bulk[name], small.bulk[name], 10)
   compare('memory after the reads', large.memory.now, small.memory.now, undefined, size)
+  report('of which', large.memory.each.map(({ name, bytes }) => `${name} ${size(bytes)}`).join(', '))
   compare('memory at its peak until then', large.memory.peak, small.memory.peak, undefined, size)
 }
