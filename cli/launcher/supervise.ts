@@ -25,6 +25,8 @@ const SLOWEST_RESTART_MS = 5000
 const STEADY_MS = 10_000
 /** Longer than the deadline of a cloud call, so that a worker can finish its step. */
 const STOP_DEADLINE_MS = 75_000
+/** Otherwise glibc keeps what a process has freed, such as the 100 MB that compiling the database took. */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_ARENA_MAX: '2' }
 
 export function supervise(name: ProcessName, options: ChildOptions = {}): Supervised {
   let child: ChildProcess
@@ -38,7 +40,7 @@ export function supervise(name: ProcessName, options: ChildOptions = {}): Superv
     const began = performance.now()
     let reason: string | undefined
     child = fork(path.join(import.meta.dirname, `${name}.js`), options.args, {
-      env: { ...process.env, ...options.env },
+      env: { ...ALLOCATOR, ...process.env, ...options.env },
       // Next.js prints a banner, and logs go to standard error.
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     })

@@ -23,9 +23,7 @@ async function openEmbedded(dataDir: string, access: Access, onStop: OnStop): Pr
   const address = embeddedAddress(dataDir)
   onStop(address.release)
   if (access === 'own' || !(await isListening(address.socketPath))) {
-    // Otherwise glibc keeps the 100 MB or so that compiling the WebAssembly took.
-    const env = { MALLOC_MMAP_THRESHOLD_: '131072' }
-    const child = supervise('database', { args: [dataDir], env })
+    const child = supervise('database', { args: [dataDir] })
     onStop(child.stop)
     await child.ready
   }

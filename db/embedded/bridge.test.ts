@@ -2,6 +2,8 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { connect } from 'node:net'
 import path from 'node:path'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import pg from 'pg'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { copyDatabase } from '@/test/database'
@@ -33,6 +35,17 @@ afterAll(async () => {
   await pool.end()
   await database.stop()
   removeFolder(scratch)
+})
+
+test('it keeps nothing of the replies that it has sent', async () => {
+  setFlagsFromString('--expose-gc')
+  const heapInUse = () => {
+    runInNewContext('gc')()
+    return process.memoryUsage().heapUsed
+  }
+  const before = heapInUse()
+  for (let round = 0; round < 10; round += 1) await pool.query(`select repeat('x', 500) from generate_series(1, 10000)`)
+  expect(heapInUse() - before).toBeLessThan(20e6)
 })
 
 test('transactions and failing inserts from many connections each get their own result', async () => {

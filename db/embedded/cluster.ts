@@ -7,6 +7,7 @@ import { syncPath } from './sync-path'
 const extensions = { pg_trgm }
 const SETTINGS = [
   'wal_sync_method=fsync',
+  'shared_buffers=64MB',
   'max_wal_size=64MB',
   'min_wal_size=32MB',
   // Its pages are nearly always in memory, where an index costs little more than a scan.
@@ -47,4 +48,16 @@ export async function openCluster(folder: string): Promise<PGlite> {
     return 0
   }
   return cluster
+}
+
+/**
+ * Not `execProtocolRawSync`, which also parses each reply and keeps it for ever. This call has run by the time it
+ * returns. Its promise rejects only when the backend has died, and then ends the process.
+ */
+export function executeOn(cluster: PGlite, request: Uint8Array): Uint8Array {
+  // A start-up message has no type byte. One that is refused must throw, and end only its own connection.
+  if (request[0] === 0) return cluster.execProtocolRawSync(request)
+  const reply: Uint8Array[] = []
+  void cluster.execProtocolRawStream(request, { syncToFs: false, onRawData: (bytes) => void reply.push(bytes.slice()) })
+  return Buffer.concat(reply)
 }

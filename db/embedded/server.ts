@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { clusterFolder, embeddedAddress } from './address'
 import { startBridge } from './bridge'
-import { openCluster } from './cluster'
+import { executeOn, openCluster } from './cluster'
 import { lockDataFolder } from './lock'
 
 export interface EmbeddedOptions {
@@ -29,7 +29,7 @@ export async function startEmbeddedDatabase(
     // The data folder may be one that the user made, open to others.
     for (const folder of [clusterFolder(dataDir), path.join(dataDir, 'run')]) chmodSync(folder, 0o700)
     const address = embeddedAddress(dataDir)
-    const execute = (request: Uint8Array): Uint8Array => cluster.execProtocolRawSync(request)
+    const execute = (request: Uint8Array): Uint8Array => executeOn(cluster, request)
     const bridge = await startBridge(execute, address.socketPath, idleTransactionMs)
     return {
       url: address.url,
