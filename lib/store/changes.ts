@@ -20,7 +20,10 @@ export async function announceEnding(tx: Transaction, operationId: string): Prom
 /** A transaction that changes one account's rows. They run one at a time, so none can deadlock or miss another. */
 export function changeAccount<Result>(accountId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return database().transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${accountId}, 0))`)
+    // PostgreSQL overrates the statement that stores a pool's nodes, and would spend longer compiling it than running it.
+    await tx.execute(
+      sql`select pg_advisory_xact_lock(hashtextextended(${accountId}, 0)), set_config('jit', 'off', true)`,
+    )
     const result = await work(tx)
     await announceChange(tx, accountId)
     return result
