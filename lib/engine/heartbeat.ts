@@ -52,6 +52,7 @@ export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => P
   return async () => {
     clearInterval(timer)
     await beating
-    await pool.end()
+    // The connection closes only after `end` answers, and a database that stops just then is no loss.
+    await pool.off('error', lose).end()
   }
 }
