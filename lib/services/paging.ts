@@ -2,7 +2,8 @@ import { type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { errorAt } from '@/lib/core/problem'
 import { invalid } from './errors'
-import type { Page } from './view-parts'
+import { parseInput } from './input'
+import { type Page, type ShortListQuery, shortListQuery } from './view-parts'
 
 const KEY_TYPES = { text: z.string().refine((text) => !text.includes('\0')), uuid: z.guid(), bigint: z.int() }
 
@@ -45,6 +46,22 @@ function readCursor(cursor: string, keys: SortKey[]): unknown[] {
     return keys.map(([, type], index) => KEY_TYPES[type].parse(values[index]))
   } catch {
     throw invalid([errorAt('cursor', 'Not a cursor that this list gave out in this order.')])
+  }
+}
+
+/** A page of a list that is at hand in full. Its cursor is the id of its first item. */
+export function pageWithin<Row extends { id: string }, Item>(
+  all: Row[],
+  input: ShortListQuery,
+  view: (row: Row) => Item,
+): Page<Item> {
+  const { limit, cursor } = parseInput(shortListQuery, input)
+  const start = cursor ? all.findIndex(({ id }) => id === cursor) : 0
+  if (start < 0) throw invalid([errorAt('cursor', 'Not a cursor that this list gave out.')])
+  return {
+    items: all.slice(start, start + limit).map(view),
+    total: all.length,
+    nextCursor: all[start + limit]?.id ?? null,
   }
 }
 

@@ -73,5 +73,9 @@ export const pageQuery = {
   cursor: z.string().max(2000).optional(),
 }
 
+/** For a list that is short by its nature, and so comes whole unless a limit is given. */
+export const shortListQuery = z.object({ ...pageQuery, limit: pageQuery.limit.unwrap().default(1000) })
+export type ShortListQuery = z.input<typeof shortListQuery>
+
 export const searchText = z.string().trim().max(300).optional()
 export const direction = z.enum(['asc', 'desc']).default('asc')

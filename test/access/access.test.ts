@@ -154,3 +154,18 @@ it('finds, counts and audits nothing of an account for its outsider, even by nam
     ]).toEqual([true, 0])
   }
 })
+
+it('pages every list by limit and cursor, however short', async () => {
+  const lists = routes.filter(({ answers }) => answers?.shape?.nextCursor).map(({ path }) => path)
+  let paged = 0
+  for (const list of lists) {
+    const get = async (query) =>
+      JSON.parse((await callers.route({ route: `GET ${list}` }, { query }, world.people.admin)).text)
+    const [whole, first] = [await get({}), await get({ limit: 1 })]
+    expect(first.items, list).toEqual(whole.items.slice(0, 1))
+    if (whole.total < 2) continue
+    expect((await get({ limit: 1, cursor: first.nextCursor })).items, list).toEqual([whole.items[1]])
+    paged += 1
+  }
+  expect(paged).toBeGreaterThan(8)
+})

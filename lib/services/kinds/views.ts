@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { pageQuery } from '../view-parts'
 
 const jsonSchema = z.record(z.string(), z.unknown())
 
@@ -16,6 +15,3 @@ export type KindView = z.infer<typeof kindView>
 
 export const providerView = z.object({ provider: z.string(), label: z.string(), schema: jsonSchema })
 export type ProviderView = z.infer<typeof providerView>
-
-export const definitionQuery = z.object(pageQuery)
-export type DefinitionQuery = z.input<typeof definitionQuery>

@@ -1,5 +1,7 @@
 import type * as z from 'zod'
 import type { Caller } from '@/lib/services/caller'
+import { pageWithin } from '@/lib/services/paging'
+import { type Page, pageOf, shortListQuery } from '@/lib/services/view-parts'
 
 export type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE'
 
@@ -36,5 +38,22 @@ export function download(body: BodyInit, fileName: string, mediaType: string): R
   const disposition = `attachment; filename="${fileName.replace(/[^\w.-]/g, '_')}"`
   return new Response(body, {
     headers: { 'content-type': `${mediaType}; charset=utf-8`, 'content-disposition': disposition },
+  })
+}
+
+/** A list that its service answers whole. */
+export function shortList(
+  path: string,
+  summary: string,
+  item: z.ZodType,
+  list: (caller: Caller) => Promise<Page<{ id: string }>>,
+): Route {
+  return route({
+    method: 'GET',
+    path,
+    summary,
+    query: shortListQuery,
+    answers: pageOf(item),
+    handle: async ({ caller, query }) => pageWithin((await list(caller)).items, query, (row) => row),
   })
 }

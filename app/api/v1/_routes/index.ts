@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { deadlineFor, waitForChange } from '@/lib/services/changes/wait'
 import { listKinds, listProviders } from '@/lib/services/kinds/list'
-import { definitionQuery, kindView, providerView } from '@/lib/services/kinds/views'
-import { pageOf } from '@/lib/services/view-parts'
+import { kindView, providerView } from '@/lib/services/kinds/views'
+import { pageOf, shortListQuery } from '@/lib/services/view-parts'
 import { openApiDocument } from '../_rest/openapi'
 import { type Route, route } from '../_rest/route'
 import { accountRoutes } from './accounts'
@@ -32,7 +32,7 @@ export const routes: Route[] = [
     method: 'GET',
     path: '/kinds',
     summary: "List the kinds of resource, each with its spec's JSON Schema",
-    query: definitionQuery,
+    query: shortListQuery,
     answers: pageOf(kindView),
     handle: async ({ query }) => listKinds(query),
   }),
@@ -40,7 +40,7 @@ export const routes: Route[] = [
     method: 'GET',
     path: '/providers',
     summary: "List the providers, each with the JSON Schema of an account's settings",
-    query: definitionQuery,
+    query: shortListQuery,
     answers: pageOf(providerView),
     handle: async ({ query }) => listProviders(query),
   }),

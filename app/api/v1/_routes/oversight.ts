@@ -12,7 +12,7 @@ import { guardRailsChange, protectionInput } from '@/lib/services/guard-rails/vi
 import { planView } from '@/lib/services/plans/views'
 import { resourceDetail } from '@/lib/services/resources/views'
 import { pageOf } from '@/lib/services/view-parts'
-import { download, route } from '../_rest/route'
+import { download, route, shortList } from '../_rest/route'
 
 export const oversightRoutes = [
   route({
@@ -31,13 +31,7 @@ export const oversightRoutes = [
     answers: resourceDetail,
     handle: ({ caller, id, body }) => setProtection(caller, id, body),
   }),
-  route({
-    method: 'GET',
-    path: '/approvals',
-    summary: 'List the plans that wait for approval, or to be applied after it',
-    answers: pageOf(planView),
-    handle: ({ caller }) => listApprovals(caller),
-  }),
+  shortList('/approvals', 'List the plans that wait for approval, or to be applied after it', planView, listApprovals),
   route({
     method: 'POST',
     path: '/plans/{id}/request-approval',

@@ -27,7 +27,7 @@ import { listTokens } from '@/lib/services/tokens/list'
 import { revokeToken } from '@/lib/services/tokens/revoke'
 import { newTokenView, tokenInput, tokenView } from '@/lib/services/tokens/views'
 import { pageOf } from '@/lib/services/view-parts'
-import { route } from '../_rest/route'
+import { route, shortList } from '../_rest/route'
 
 export const teamRoutes = [
   route({
@@ -44,26 +44,14 @@ export const teamRoutes = [
     body: passwordChange,
     handle: ({ caller, body, request }) => changePassword(caller, body, clientOf(request.headers)),
   }),
-  route({
-    method: 'GET',
-    path: '/sessions',
-    summary: 'List your sign-ins',
-    answers: pageOf(sessionView),
-    handle: ({ caller }) => listSessions(caller),
-  }),
+  shortList('/sessions', 'List your sign-ins', sessionView, listSessions),
   route({
     method: 'DELETE',
     path: '/sessions/{id}',
     summary: 'End one of your sign-ins',
     handle: ({ caller, id }) => revokeSession(caller, id),
   }),
-  route({
-    method: 'GET',
-    path: '/tokens',
-    summary: "List your API tokens, or everyone's as an admin",
-    answers: pageOf(tokenView),
-    handle: ({ caller }) => listTokens(caller),
-  }),
+  shortList('/tokens', "List your API tokens, or everyone's as an admin", tokenView, listTokens),
   route({
     method: 'POST',
     path: '/tokens',
@@ -115,13 +103,7 @@ export const teamRoutes = [
     answers: linkView,
     handle: ({ caller, id }) => issuePasswordLink(caller, id),
   }),
-  route({
-    method: 'GET',
-    path: '/group-roles',
-    summary: 'List the roles of single sign-on groups',
-    answers: pageOf(groupRoleView),
-    handle: ({ caller }) => listGroupRoles(caller),
-  }),
+  shortList('/group-roles', 'List the roles of single sign-on groups', groupRoleView, listGroupRoles),
   route({
     method: 'POST',
     path: '/group-roles',

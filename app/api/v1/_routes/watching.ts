@@ -6,13 +6,12 @@ import { exportNodes } from '@/lib/services/nodes/export'
 import { nodeQuery } from '@/lib/services/nodes/views'
 import { planView } from '@/lib/services/plans/views'
 import { resourceDetail } from '@/lib/services/resources/views'
-import { pageOf } from '@/lib/services/view-parts'
 import { createWebhook } from '@/lib/services/webhooks/create'
 import { listWebhooks } from '@/lib/services/webhooks/list'
 import { removeWebhook } from '@/lib/services/webhooks/remove'
 import { testWebhook } from '@/lib/services/webhooks/try'
 import { newWebhookView, webhookInput, webhookView } from '@/lib/services/webhooks/views'
-import { download, route } from '../_rest/route'
+import { download, route, shortList } from '../_rest/route'
 
 export const watchingRoutes = [
   route({
@@ -49,13 +48,7 @@ export const watchingRoutes = [
         headers: { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' },
       }),
   }),
-  route({
-    method: 'GET',
-    path: '/webhooks',
-    summary: 'List the webhooks that alerts go to',
-    answers: pageOf(webhookView),
-    handle: ({ caller }) => listWebhooks(caller),
-  }),
+  shortList('/webhooks', 'List the webhooks that alerts go to', webhookView, listWebhooks),
   route({
     method: 'POST',
     path: '/webhooks',
