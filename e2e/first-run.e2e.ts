@@ -98,6 +98,7 @@ test('from the set-up link to nine healthy nodes, then scaled, edited and delete
   await test.step('an edit changes one field alone', async () => {
     await link('Open the pool').click()
     await link('Edit').click()
+    await expect(page.getByRole('region', { name: 'Preview' })).toContainText('per zone in 3 zones')
     await findArgument(page, 'nodeConfig.labels')
     await button(page, 'Add to Kubernetes labels').click()
     await field(page, 'Kubernetes labels 1 key').fill('example.com/team')

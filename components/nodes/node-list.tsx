@@ -86,7 +86,11 @@ const MACHINE: Column<NodeView> = {
 const COLUMNS = {
   pool: [...SHARED, MACHINE],
   cluster: [...SHARED, POOL],
-  all: [...SHARED, POOL, { header: 'Account', cell: (node: NodeView) => <AccountLink of={node} /> }],
+  all: [
+    ...SHARED,
+    { ...POOL, from: 'widest' as const },
+    { header: 'Account', cell: (node: NodeView) => <AccountLink of={node} /> },
+  ],
 }
 
 const HEALTH_FILTER = { key: 'health', label: 'Health', all: 'Any health', options: HEALTHS }

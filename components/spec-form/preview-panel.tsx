@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Kind, NodePreview } from '@/lib/core/kind'
+import { unownedIn } from '@/lib/core/ownership'
 import { NAME_PATH, type Problem } from '@/lib/core/problem'
 import { fieldAt } from '@/lib/core/shape'
 import { schemaProblems } from '@/lib/core/validate'
@@ -15,7 +16,10 @@ export function PreviewPanel({ kind }: { kind: Kind }): ReactNode {
   const { reading, shape, before } = useFormState()
   const choices = useLoadedChoices()
   // A mask stands in for a stored secret, and need not pass that secret's rules.
-  const broken = schemaProblems(kind.schema, reading.spec).filter(({ path }) => !fieldAt(shape, path).secret)
+  const isMasked = (path: string): boolean => Boolean(fieldAt(shape, path).secret)
+  // Nor need what the cloud moves by itself, such as the version of a pool that upgrades itself.
+  const isTheClouds = before ? unownedIn(kind, before) : () => false
+  const broken = schemaProblems(kind.schema, reading.spec).filter(({ path }) => !isMasked(path) && !isTheClouds(path))
   // What a kind's review finds, such as a missing variable, is easier to mend with the nodes in view.
   const reviewed = broken.length > 0 ? [] : (kind.review?.({ name: reading.name, spec: reading.spec }) ?? [])
   const isReviewed = (problem: Problem): boolean =>

@@ -31,7 +31,12 @@ export interface DataTableProps<Row> {
   rowActions?: (row: Row) => ReactNode
 }
 
-const SHOWN_FROM = { small: '@max-2xl:hidden', medium: '@max-4xl:hidden', large: '@max-5xl:hidden' }
+const SHOWN_FROM = {
+  small: '@max-2xl:hidden',
+  medium: '@max-4xl:hidden',
+  large: '@max-5xl:hidden',
+  widest: '@max-7xl:hidden',
+}
 
 const features = tableFeatures({})
 
