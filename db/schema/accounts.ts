@@ -11,6 +11,8 @@ export const accounts = pgTable('accounts', {
   settings: jsonb().$type<Spec>().notNull(),
   /** Rises with each change of settings, so that every process drops its open connection. */
   settingsVersion: integer().notNull().default(1),
+  /** Rises when a setting other than a secret changes, as the account may then be another project or host. */
+  placeVersion: integer().notNull().default(1),
   sandbox: boolean().notNull().default(false),
   readOnly: boolean().notNull().default(false),
   requiresApproval: boolean().notNull().default(false),

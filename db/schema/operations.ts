@@ -26,6 +26,8 @@ import { accountId, resourceId, resources } from './inventory'
 export const plans = pgTable('plans', {
   id: id(),
   accountId: accountId(),
+  /** The account's, when the plan was made. */
+  placeVersion: integer().notNull().default(1),
   /** Null when it creates the resource. */
   resourceId: uuid().references(() => resources.id, { onDelete: 'cascade' }),
   clusterId: uuid(),

@@ -13,9 +13,20 @@ export function readOnlyRefusal(account: Account): string | undefined {
   if (account.readOnly) return `${account.name} is read-only.`
 }
 
+/** A plan that was reviewed for one project or host must not be carried out, or carried on, in another. */
+function movedRefusal(account: Account, plan: Plan): string | undefined {
+  if (plan.placeVersion !== account.placeVersion)
+    return `The settings of ${account.name} have changed since this plan was made. Make a new plan.`
+}
+
 /** What stands in a plan's way, whoever applies it and whoever approves. */
 export async function railRefusal(db: Queryable, account: Account, plan: Plan): Promise<string | undefined> {
-  return readOnlyRefusal(account) ?? (await protectionRefusal(db, plan)) ?? (await ceilingRefusal(db, account, plan))
+  return (
+    readOnlyRefusal(account) ??
+    movedRefusal(account, plan) ??
+    (await protectionRefusal(db, plan)) ??
+    (await ceilingRefusal(db, account, plan))
+  )
 }
 
 /** Why this person may not write this plan now, if they may not. It is asked at apply, and again before each write. */

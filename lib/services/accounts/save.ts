@@ -1,4 +1,4 @@
-import { and, eq, gt, ne, sql } from 'drizzle-orm'
+import { and, eq, gt, ne } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { type Account, accounts, plans } from '@/db/schema'
 import { diffSpecs } from '@/lib/core/diff'
@@ -49,19 +49,25 @@ export function rewriteAccount(
   const shape = shapeOf(providerOf(before.provider).account)
   const sealed = sealSpec(shape, change.settings, null)
   const changed = diffSpecs(shape, present, change.settings).map(({ path }) => path)
+  const hasMoved = changed.some((path) => !fieldAt(shape, path).secret)
   return changeAccount(before.id, async (tx) => {
     if (await tx.$count(accounts, and(eq(accounts.name, change.name), ne(accounts.id, before.id))))
       throw invalid([nameTaken(change.name)])
     const [account] = await tx
       .update(accounts)
-      .set({ name: change.name, settings: sealed.spec, settingsVersion: sql`settings_version + 1` })
+      .set({
+        name: change.name,
+        settings: sealed.spec,
+        settingsVersion: before.settingsVersion + 1,
+        placeVersion: before.placeVersion + Number(hasMoved),
+      })
       .where(and(eq(accounts.id, before.id), eq(accounts.settingsVersion, before.settingsVersion)))
       .returning()
     if (!account) throw new ServiceError('conflict', 'Someone else has just changed this account. Try again.')
     await storeSecrets(tx, sealed.rows)
     await deleteSecrets(tx, secretsIn(shape, before.settings))
-    // A plan that was reviewed for one project or host must not be carried out in another.
-    if (changed.some((path) => !fieldAt(shape, path).secret)) {
+    // They can no longer be applied, so nobody should be asked to approve them.
+    if (hasMoved) {
       const now = new Date()
       await tx
         .update(plans)

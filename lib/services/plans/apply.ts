@@ -31,11 +31,11 @@ export async function applyPlan(caller: Caller, planId: string, input: ApplyInpu
   const { confirm } = parseInput(applyInput, input)
   if (operationId) return getOperation(caller, operationId)
 
+  if (plan.expiresAt < new Date()) throw expired()
   const refusal = plan.action === 'none' ? undefined : await writeRefusal(database(), plan, caller.id)
   if (refusal && refusal !== NEEDS_APPROVAL) throw new Denial('forbidden', refusal, account.id)
   const missing = plan.confirmations.filter(({ id }) => !confirm.includes(id))
   refuseBlocking(missing.map(({ id, text }) => errorAt('confirm', `${text} Confirm with "${id}".`, [id])))
-  if (plan.expiresAt < new Date()) throw expired()
   if (refusal) {
     await requestApproval(caller, plan.id)
     const url = `${process.env.NODEYARD_URL ?? ''}/plans/${plan.id}`

@@ -4,6 +4,7 @@ import { openPools, poolOf } from '@/test/pools'
 import { refused } from '@/test/stack'
 import { updateAccount } from '../accounts/update'
 import { rejectPlan } from '../approvals/decide'
+import { retryOperation } from '../operations/retry'
 import { planFromFile } from './from-file'
 import { getPlan } from './get'
 import { planScale } from './scale'
@@ -65,16 +66,22 @@ it('never applies a plan that was rejected, though its account asks for no appro
   expect((await getPlan(b.admin, plan.id)).approval).toMatchObject({ state: 'rejected' })
 })
 
-it('ends the open plans of an account that is pointed elsewhere, and not of one that is renamed', async () => {
-  const { id, name } = await b.connect({ ...b.world.account, name: 'wandering' })
-  const plan = await planFromFile(b.admin, {
-    kind: 'yandex-node-group',
-    name: 'astray',
-    account: name,
-    spec: poolOf(1),
-  })
+it('ends the plans and operations of an account that is pointed elsewhere, and not of one that is renamed', async () => {
+  const { id, name: account } = await b.connect({ ...b.world.account, name: 'wandering' })
+  const planPool = (name) => planFromFile(b.admin, { kind: 'yandex-node-group', name, account, spec: poolOf(1) })
+  const plan = await planPool('astray')
+  await b.stopWorker()
+  const queued = await b.begin(await planPool('overtaken'))
   await updateAccount(b.admin, id, { name: 'renamed' })
-  expect((await getPlan(b.admin, plan.id)).expiresAt).toBe(plan.expiresAt)
+  expect(await getPlan(b.admin, plan.id)).toMatchObject({ expiresAt: plan.expiresAt, refusal: null })
+
+  const writes = async () => (await b.world.calls.list()).filter(({ write }) => write)
+  const before = await writes()
   await updateAccount(b.admin, id, { settings: { folder_id: 'b1g0000000000another' } })
-  expect(await refused(b.begin(plan))).toMatchObject({ code: 'stale', message: expect.stringContaining('settings') })
+  await b.startWorker()
+  const message = expect.stringContaining('settings')
+  expect(await refused(b.begin(plan))).toMatchObject({ code: 'stale', message })
+  expect(await b.settled(queued.id)).toMatchObject({ state: 'failed', failure: { type: 'refused', message } })
+  expect(await refused(retryOperation(b.admin, queued.id))).toMatchObject({ message })
+  expect(await writes()).toEqual(before)
 })

@@ -75,6 +75,7 @@ export async function storePlan(caller: Caller, subject: Subject, given: Draft):
     confirmations: distinct(draft.confirmations, ({ id }) => id),
     warnings: distinct(draft.warnings),
     accountId: account.id,
+    placeVersion: account.placeVersion,
     kind: kind.id,
     name,
     ref,
