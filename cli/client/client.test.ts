@@ -217,12 +217,14 @@ it('refuses sloppy requests with their cause', async () => {
     await api('GET', '/audit?from=0000-01-01'),
     await api('GET', '/nodes?at=9999-12-31T23:59:59-10:00'),
     await api('GET', '/nodes?health=unhealthy&health=unknown'),
+    await api('GET', '/nodes?helth=unhealthy'),
     await api('POST', '/plans', { ...huge, spec: { scale_policy: { fixed_scale: { size: 3e9 } } } }),
   ]
   expect(replies.map(({ body }) => body.problems.map(({ path }) => path))).toEqual([
     ['from'],
     ['at'],
     ['health'],
+    ['helth'],
     ['scale_policy.fixed_scale.size'],
   ])
   const { token } = (await api('POST', '/tokens', { name: 'reader', ceiling: 'viewer' })).body

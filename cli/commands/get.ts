@@ -87,7 +87,8 @@ async function filtersOf(list: List, name: string | undefined, flags: Flags): Pr
   const pool = flags.pool && (await pickResource(flags.pool, flags)).id
   const cluster = flags.cluster && !pool ? (await pickResource(flags.cluster, { account }, 'cluster')).id : undefined
   const named = { accounts: 'account', nodes: 'q', audit: 'q' }[list as string] ?? 'name'
-  return { account, health, at, pool, resource: pool, target: pool, cluster, ...(name && { [named]: name }) }
+  const pooled = { nodes: 'pool', audit: 'target' }[list as string] ?? 'resource'
+  return { account, health, at, cluster, [pooled]: pool, ...(name && { [named]: name }) }
 }
 
 async function printList(list: List, query: Query, flags: Flags): Promise<number> {

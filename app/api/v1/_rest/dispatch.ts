@@ -1,4 +1,5 @@
 import { errorAt } from '@/lib/core/problem'
+import { didYouMean } from '@/lib/core/words'
 import { auditedRefusal } from '@/lib/services/audit/refusal'
 import type { Caller } from '@/lib/services/caller'
 import { invalid, refusalOf, ServiceError } from '@/lib/services/errors'
@@ -15,11 +16,15 @@ function match(pattern: string, segments: string[]): string | undefined {
   return segments[wanted.indexOf('{id}')] ?? ''
 }
 
-function queryOf(request: Request): Record<string, string> {
+function queryOf(route: Route, request: Request): Record<string, string> {
+  const known = route.query && Object.keys(route.query.shape)
   const query = new Map<string, string>()
   for (const [name, value] of new URL(request.url).searchParams) {
     // A filter left blank, as a form sends it, is no filter.
     if (value === '') continue
+    // Were a misspelt filter ignored, a script would take everything for a match.
+    if (known && !known.includes(name))
+      throw invalid([errorAt(name, `This route has no such parameter.${didYouMean(name, known)}`, known)])
     if ((query.get(name) ?? value) !== value) throw invalid([errorAt(name, 'Takes one value, and was given several.')])
     query.set(name, value)
   }
@@ -38,7 +43,7 @@ export async function dispatch(routes: Route[], request: Request, segments: stri
       const allow = atPath.map(({ method }) => method).join(', ')
       return problemReply(refusalOf(new ServiceError('malformed', `This route takes ${allow}.`)), 405, { allow })
     }
-    const query = queryOf(request)
+    const query = queryOf(found, request)
     const body = found.body && (await readJson(request, found.mostBodyBytes))
     return reply(request, await found.handle({ caller, id: match(found.path, segments) ?? '', query, body, request }))
   } catch (error) {

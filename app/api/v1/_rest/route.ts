@@ -20,7 +20,7 @@ export interface Route<Query = unknown, Body = unknown> {
   /** Under `/api/v1`. */
   path: string
   summary: string
-  query?: z.ZodType<unknown, Query>
+  query?: z.ZodType<unknown, Query> & Pick<z.ZodObject, 'shape'>
   /** A JSON body. Without it, the request's body is the handler's to read. */
   body?: z.ZodType<unknown, Body>
   /** Where the usual limit is too low. */
