@@ -21,6 +21,8 @@ const results = names
     return { title, ...run(), seconds: Math.round((performance.now() - began) / 1000) }
   })
 
+// Said again here, as the end of a long log is often all that is read.
+for (const failure of results.flatMap(({ failures }) => failures)) console.log(`\nFAILED ${failure}`)
 console.log()
 for (const { title, failed, seconds } of results) console.log(`${failed ? 'FAILED' : 'ok    '} ${title} (${seconds} s)`)
 for (const { message } of missing) console.log(`Skipped: ${message}`)

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { isBuilt, ROOT } from '../checkout.mjs'
+import { tallyPlaywright, tallyVitest } from './reports.mjs'
 
 const REPORTS = path.join(ROOT, '.cache/reports')
 
@@ -9,7 +10,7 @@ const succeeds = (args, env = {}) =>
   spawnSync('npm', args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } }).status === 0
 
 /** A check counts as one test. */
-const check = (ok) => ({ passed: Number(ok), failed: Number(!ok), skipped: 0 })
+const check = (ok) => ({ passed: Number(ok), failed: Number(!ok), skipped: 0, failures: [] })
 
 /** A runner that fails outside any test, or finds none, still counts as a failure. */
 function runner(name, run, tally) {
@@ -35,7 +36,7 @@ export const STAGES = {
         'vitest',
         (report) =>
           succeeds(['exec', '--', 'vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${report}`]),
-        (json) => ({ passed: json.numPassedTests, failed: json.numFailedTests, skipped: json.numPendingTests }),
+        tallyVitest,
       ),
   },
   browser: {
@@ -48,7 +49,7 @@ export const STAGES = {
           succeeds(['exec', '--', 'playwright', 'test', '--reporter=list,json'], {
             PLAYWRIGHT_JSON_OUTPUT_FILE: report,
           }),
-        ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky, skipped: stats.skipped }),
+        tallyPlaywright,
       ),
   },
 }
