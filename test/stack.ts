@@ -1,13 +1,10 @@
 import { sql } from 'drizzle-orm'
 import { closeDatabase, database } from '@/db/client'
-import { grants, users } from '@/db/schema'
-import type { GrantedRole } from '@/lib/core/roles'
 import { closeConnections } from '@/lib/engine/connections'
 import { DEFAULT_TIMING, type Timing } from '@/lib/engine/timing'
 import { startWorker, type Worker } from '@/lib/engine/worker'
 import { createAccount } from '@/lib/services/accounts/create'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
-import type { Caller } from '@/lib/services/caller'
 import { closeFeed } from '@/lib/services/changes/feed'
 import { refusalOf } from '@/lib/services/errors'
 import { waitForOperation } from '@/lib/services/operations/wait'
@@ -15,6 +12,7 @@ import { applyPlan } from '@/lib/services/plans/apply'
 import type { PlanView } from '@/lib/services/plans/views'
 import { log } from '@/lib/store/log'
 import { DATABASE_KINDS, type DatabaseKind, startDatabase } from './database'
+import { addPerson } from './people'
 
 export const QUICK_TIMING: Timing = {
   ...DEFAULT_TIMING,
@@ -35,14 +33,6 @@ export async function startStack(kind: DatabaseKind = DATABASE_KINDS.at(-1) ?? '
   log.level = process.env.NODEYARD_LOG_LEVEL ?? 'error'
   let worker: Worker | undefined = await startWorker(timing)
 
-  async function addPerson(email: string, roles: Record<string, GrantedRole> | 'admin'): Promise<Caller> {
-    const [id, isAdmin] = [crypto.randomUUID(), roles === 'admin']
-    const held = roles === 'admin' ? {} : roles
-    await database().insert(users).values({ id, email, isAdmin })
-    for (const [accountId, role] of Object.entries(held))
-      await database().insert(grants).values({ userId: id, accountId, role })
-    return { id, email, isAdmin, grants: held, via: { type: 'session', id } }
-  }
   const admin = await addPerson('admin@example.com', 'admin')
 
   async function stopWorker() {

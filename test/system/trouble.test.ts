@@ -5,7 +5,18 @@ import { NODEYARD, runNodeyard } from '../command'
 import { copyDatabase, startDatabase } from '../database'
 import { has } from '../needs'
 import { startSandboxProcess } from '../server'
-import { begin, eventually, folderForThisTest, forThisTest, gkePool, namesOf, serve, settled } from './support'
+import { startGate } from './gate'
+import {
+  begin,
+  eventually,
+  folderForThisTest,
+  forThisTest,
+  gkePool,
+  namesOf,
+  serve,
+  settled,
+  writesAt,
+} from './support'
 
 const KEY = 'a key that the replicas share'
 
@@ -49,20 +60,26 @@ test('settings that cannot work are named, and a password in them is not repeate
   expect(unreachable).not.toContain('hunter2')
 })
 
-test.skipIf(!has('postgres'))('while the database is away the server says so, and then carries on', async () => {
+test.skipIf(!has('postgres'))('while the database is away the server says so, and then finishes its work', async () => {
   const [sandbox, database] = await Promise.all([
     forThisTest(startSandboxProcess()),
     forThisTest(startDatabase('postgres')),
   ])
-  const server = await serve({ sandbox, env: { DATABASE_URL: database.url, NODEYARD_SECRET_KEY: KEY } })
+  const gate = await forThisTest(startGate(sandbox.url))
+  const server = await serve({ sandbox: gate, env: { DATABASE_URL: database.url, NODEYARD_SECRET_KEY: KEY } })
+  const held = gate.hold('reply', 'POST', /nodePools$/)
+  const operation = await begin(server.api, gkePool('meanwhile'))
+  const release = await held
   await database.restart(async () => {
+    release()
     expect((await fetch(`${server.url}/api/health`)).status).toBe(503)
     expect(await server.api('GET', '/pools')).toMatchObject({
       status: 503,
       body: { detail: expect.stringContaining('The database cannot be reached') },
     })
   })
-  expect(await settled(server.api, await begin(server.api, gkePool('after')))).toMatchObject({ state: 'succeeded' })
+  expect(await settled(server.api, operation)).toMatchObject({ state: 'succeeded' })
+  expect(await writesAt(sandbox.url)).toEqual(['CreateNodePool'])
 })
 
 test.skipIf(!has('smallDisk'))('a full disk is named, and all that was saved is there once it has room', async () => {
