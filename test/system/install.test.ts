@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process'
-import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
-import path from 'node:path'
+import { readdirSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { ROOT } from '../scratch'
@@ -51,13 +50,9 @@ test('installed from npm pack, it creates a pool on every cloud', { timeout: INS
 
 test('installed from a git URL, it creates a pool on every cloud', { timeout: INSTALL_TIMEOUT_MS }, async () => {
   const [repository, prefix] = [folderForThisTest(), folderForThisTest()]
-  // The files as they are now, committed or not.
-  const { stdout } = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
-  for (const file of stdout.split('\0').filter((name) => name && existsSync(path.join(ROOT, name)))) {
-    cpSync(path.join(ROOT, file), path.join(repository, file))
-  }
   const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false']
-  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-qm', 'Test']])
+  // The files as they are now, committed or not, and whether or not the checkout is a repository.
+  for (const args of [['init'], ['--work-tree', ROOT, 'add', '--all'], [...author, 'commit', '-qm', 'Test']])
     await run(repository, 'git', ...args)
 
   const flags = ['--global', '--prefix', prefix, '--prefer-offline', '--no-audit']
