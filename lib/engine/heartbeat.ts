@@ -1,6 +1,7 @@
 import type { WorkerPool } from 'graphile-worker'
 import { createPool, databaseUrl } from '@/db/client'
 import { log } from '@/lib/store/log'
+import { reviveOperations } from './operation/revive'
 
 const BEAT_MS = 2000
 const DEAD_AFTER_MS = 10_000
@@ -38,6 +39,7 @@ export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => P
       [`${DEAD_AFTER_MS} milliseconds`],
     )
     if (rowCount) workers.nudge(Number.POSITIVE_INFINITY)
+    await reviveOperations(pool)
   }
 
   function tick(): void {

@@ -10,6 +10,8 @@ import type { Bench } from '@/test/conformance/bench'
 import { openPools, poolOf } from '@/test/pools'
 import { QUICK_TIMING } from '@/test/stack'
 import { advanceOperation } from './operation/advance'
+import { takeTurn } from './operation/queue'
+import { loadRun } from './operation/run'
 
 let b: Bench
 beforeAll(async () => {
@@ -62,6 +64,19 @@ it('looks at the cloud before it calls a step overdue, as after a long stop', as
   await database()
     .update(steps)
     .set({ startedAt: new Date(Date.now() - 48 * 3_600_000) })
+  await b.startWorker()
+  expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
+})
+
+it('moves an operation whose worker died after a second job had taken the place of its own', async () => {
+  await b.stopWorker()
+  const { id } = await b.begin(await b.plan('orphaned', poolOf(1)))
+  const query = (text: string) => database().$client.query(text, [`advance:${id}`])
+  await query(`update graphile_worker._private_jobs set locked_by = 'dead', locked_at = '2000-01-01' where key = $1`)
+  await takeTurn((await loadRun(database(), id)).operation)
+  await enqueue(database(), 'advance', id)
+  // The second found the turn taken, and ended.
+  await query(`select graphile_worker.remove_job($1)`)
   await b.startWorker()
   expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
 })
