@@ -1,8 +1,10 @@
 import { isBlocking, NAME_PATH, questionAt } from '@/lib/core/problem'
 import { type Draft, type FileProblem, placeProblem } from '@/lib/formats/draft'
+import { kindOf } from '@/lib/providers/specs'
 import type { PlanView } from '@/lib/services/plans/views'
 import { type FileFlags, formatProblem, readPaths } from '../files'
 import { ApiError, post } from './api'
+import { plain } from './output'
 
 export interface PlanFlags extends FileFlags {
   file: string[]
@@ -40,6 +42,22 @@ async function planDraft(draft: Draft, account: string | undefined): Promise<Pla
   }
 }
 
+/** A pool's plan rests on its cluster's zones, networks and versions, so it cannot be made before the cluster. */
+function adviseClustersFirst(drafts: Draft[], plans: PlanView[], problems: FileProblem[]): void {
+  const isCluster = ({ kind }: Draft): boolean => kindOf(kind).category === 'cluster'
+  const scopePaths = drafts.flatMap((draft) => (isCluster(draft) ? [] : kindOf(draft.kind).scopePaths))
+  if (!problems.some((problem) => isBlocking(problem) && scopePaths.includes(problem.path))) return
+  const mayBeNew = ({ kind, name }: Draft): boolean =>
+    !plans.some((plan) => plan.kind === kind && plan.name === name && plan.action !== 'create')
+  const only = drafts
+    .filter((draft) => isCluster(draft) && draft.name && mayBeNew(draft))
+    .map(({ name }) => `--only ${name}`)
+  if (only.length > 0)
+    console.error(
+      plain(`A new cluster must exist before its pools can be planned. First apply with: ${only.join(' ')} --wait`),
+    )
+}
+
 /** Plans every resource in the files. Problems go to standard error, and a blocking one sets the exit status. */
 export async function planFiles(flags: PlanFlags): Promise<Planned> {
   const { resources, problems: read } = await readPaths(flags.file, flags)
@@ -48,6 +66,8 @@ export async function planFiles(flags: PlanFlags): Promise<Planned> {
     : await Promise.all(resources.map((draft) => planDraft(draft, flags.account ?? draft.account)))
   const problems = [...read, ...results.flatMap((result) => result.problems)]
   for (const problem of problems) console.error(formatProblem(problem))
+  const plans = results.flatMap((result) => result.plans)
   if (problems.some(isBlocking)) process.exitCode = 1
-  return { plans: results.flatMap((result) => result.plans), problems }
+  adviseClustersFirst(resources, plans, problems)
+  return { plans, problems }
 }
