@@ -1,4 +1,5 @@
 import type { Account, Resource } from '@/db/schema'
+import type { Consequence } from '@/lib/core/driver'
 import { destroyConfirmation } from '@/lib/core/driver'
 import { count } from '@/lib/core/words'
 import { nodesWithin } from '@/lib/engine/staleness'
@@ -6,6 +7,11 @@ import type { Caller } from '@/lib/services/caller'
 import type { PlanView } from '../views'
 import { type Draft, fromDriver, storePlan } from './store'
 import { type Existing, partsOf, readExisting, subjectOf } from './subject'
+
+const NO_DRAIN: Consequence = {
+  tone: 'warning',
+  text: 'Nodeyard drains nothing before this. Where disruption budgets matter, drain the nodes first.',
+}
 
 const NO_WORK = { role: 'editor', steps: [], confirmations: [], warnings: [] } satisfies Partial<Draft>
 
@@ -56,6 +62,7 @@ async function draftDeletion(existing: Existing): Promise<Draft> {
   return {
     ...common,
     ...planned,
+    consequences: [...planned.consequences, ...(row.clusterId && nodesBefore > 0 ? [NO_DRAIN] : [])],
     role: 'editor',
     title: `Delete ${kind.label} ${name}`,
     confirmations: [...planned.confirmations, destroying],
