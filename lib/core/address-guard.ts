@@ -30,3 +30,13 @@ export function hostOf(address: string): string | undefined {
   const url = address.includes('://') ? address : `https://${address}`
   return URL.canParse(url) ? new URL(url).hostname : undefined
 }
+
+type Found = { address: string; family: number }
+type Answer = (error: null, address: string | Found[], family?: number) => void
+
+/** A socket's `lookup` that answers with addresses which have passed the guard. */
+export function lookupAmong(addresses: string[]): (host: string, options: { all?: boolean }, answer: Answer) => void {
+  const found = addresses.map((address) => ({ address, family: ipaddr.IPv6.isValid(address) ? 6 : 4 }))
+  return (_host, { all }, answer) =>
+    all ? answer(null, found) : answer(null, found[0]?.address ?? '', found[0]?.family)
+}

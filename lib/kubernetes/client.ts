@@ -1,7 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { type RequestOptions, request } from 'node:https'
-import { isIP, type LookupFunction } from 'node:net'
-import type { Resolver } from '@/lib/core/address-guard'
+import { lookupAmong, type Resolver } from '@/lib/core/address-guard'
 import { CloudError } from '@/lib/core/cloud-error'
 import type { DriverContext, KubernetesAccess } from '@/lib/core/driver'
 import { serverAddresses } from './address'
@@ -63,10 +62,7 @@ function refusal(host: string, action: string, status: number): CloudError {
 /** Calls only the addresses that passed the guard, and follows no redirect. Every write of ours is safe to repeat. */
 export function connectKubernetes(access: KubernetesAccess, context: ClientContext): Kubernetes {
   return async ({ action, path, method, query, body, accept = 'application/json', expected = [] }) => {
-    const addresses = await serverAddresses(access.server, context.resolve)
-    const found = addresses.map((address) => ({ address, family: isIP(address) }))
-    const lookup: LookupFunction = (_host, { all }, answer) =>
-      all ? answer(null, found) : answer(null, found[0]?.address ?? '', found[0]?.family)
+    const lookup = lookupAmong(await serverAddresses(access.server, context.resolve))
     const url = new URL(`${access.server.replace(/\/+$/, '')}${path}?${new URLSearchParams(query)}`)
     await context.beforeCall({ action, write: method !== undefined })
 

@@ -20,11 +20,9 @@ const UNREADABLE_AFTER = sql`interval '2 minutes'`
 const MOST_LINES = 10
 
 export function detailOf(conditions: Condition[]): string {
-  return conditions.length > MOST_LINES
-    ? [...conditions.slice(0, MOST_LINES).map(({ line }) => line), `and ${conditions.length - MOST_LINES} more`].join(
-        '\n',
-      )
-    : conditions.map(({ line }) => line).join('\n')
+  const lines = conditions.slice(0, MOST_LINES).map(({ line }) => line)
+  if (conditions.length > MOST_LINES) lines.push(`and ${conditions.length - MOST_LINES} more`)
+  return lines.join('\n')
 }
 
 const within = ({ accountId }: Webhook): SQL | undefined => (accountId ? eq(accounts.id, accountId) : undefined)

@@ -1,10 +1,9 @@
 import { createHmac } from 'node:crypto'
 import { type IncomingMessage, request as plainRequest } from 'node:http'
 import { request as secureRequest } from 'node:https'
-import { isIP, type LookupFunction } from 'node:net'
 import { database } from '@/db/client'
 import type { Webhook } from '@/db/schema'
-import { permittedAddresses, type Resolver } from '@/lib/core/address-guard'
+import { lookupAmong, permittedAddresses, type Resolver } from '@/lib/core/address-guard'
 import type { Alert } from '@/lib/core/alert'
 import { openSecrets } from '@/lib/store/secrets'
 import { resolveHost } from '../resolve-host'
@@ -45,11 +44,7 @@ export async function postAlert(
   try {
     const opened = await openSecrets(database(), [webhook.url, webhook.signingSecret])
     const url = new URL(opened.get(webhook.url) ?? '')
-    const found = (await permittedAddresses(url.hostname, resolve)).map((address) => ({
-      address,
-      family: isIP(address),
-    }))
-    const lookup: LookupFunction = (_host, _options, answer) => answer(null, found)
+    const lookup = lookupAmong(await permittedAddresses(url.hostname, resolve))
     const body = bodyOf(webhook.format, alert)
     const headers = signedHeaders(opened.get(webhook.signingSecret) ?? '', id, body)
     const options = {
