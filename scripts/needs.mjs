@@ -53,7 +53,8 @@ export const NEEDS = {
   },
   kubernetes: {
     suites: 'tests on a real Kubernetes API',
-    isMet: () => ['kube-apiserver', 'etcd'].every((name) => findProgram(name)),
+    isMet: () => ['kube-apiserver', 'etcd', 'openssl'].every((name) => findProgram(name)),
+    debian: ['openssl'],
     conda: ['kubernetes-server=1.34.3', 'etcd'],
     hint: 'with -p .cache/tools',
   },

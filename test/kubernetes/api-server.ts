@@ -8,6 +8,7 @@ import { setTimeout } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { checkPort } from '@/cli/launcher/web-environment'
 import { findProgram } from '../../scripts/needs.mjs'
+import { makeCertificates } from '../libvirt/pki'
 import { makeScratchFolder, removeFolder } from '../scratch'
 
 const START_MS = 150_000
@@ -44,6 +45,7 @@ export async function startApiServer() {
     generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' }),
   )
   writeFileSync(`${folder}/tokens.csv`, `${token},admin,1,system:masters\n${weakToken},nobody,2,nobodies\n`)
+  const certificates = await makeCertificates(`${folder}/clients`)
   const etcd = launch('etcd', {
     'data-dir': `${folder}/etcd`,
     'listen-client-urls': etcdUrl,
@@ -60,6 +62,7 @@ export async function startApiServer() {
     'endpoint-reconciler-type': 'none',
     'cert-dir': folder,
     'token-auth-file': `${folder}/tokens.csv`,
+    'client-ca-file': `${folder}/clients/ca.crt`,
     'authorization-mode': 'RBAC',
     'service-account-issuer': 'https://test.invalid',
     'service-account-key-file': key,
@@ -104,7 +107,12 @@ export async function startApiServer() {
       clusters: [{ name: 'test', cluster: { server, 'certificate-authority-data': authority().toString('base64') } }],
       users: [{ name: 'test', user }],
     })
-  return { token, weakToken, call, kubeconfig, stop }
+  /** Of the user `client`, who has no role until a test binds one. */
+  const certificateUser = {
+    'client-certificate-data': btoa(certificates.client_certificate),
+    'client-key-data': btoa(certificates.client_key),
+  }
+  return { token, weakToken, certificateUser, call, kubeconfig, stop }
 }
 
 export type ApiServer = Awaited<ReturnType<typeof startApiServer>>

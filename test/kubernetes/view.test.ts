@@ -104,6 +104,31 @@ describe.skipIf(!has('kubernetes'))('with a real Kubernetes API', () => {
     expect(await read(stranger.cluster.id)).toMatchObject({ state: 'none' })
   })
 
+  it('signs in with a client certificate', async () => {
+    const paste = (user?: object) => setKubeconfig(w.admin, gke.cluster.id, { kubeconfig: w.api.kubeconfig(user) })
+    expect((await refused(paste(w.api.certificateUser))).message).toContain('does not let these credentials')
+    await w.api.call('POST', '/apis/rbac.authorization.k8s.io/v1/clusterrolebindings', {
+      metadata: { name: 'client' },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
+      subjects: [{ kind: 'User', name: 'client' }],
+    })
+    await eventually(() => paste(w.api.certificateUser)).toBeDefined()
+    expect(await read()).toMatchObject({ state: 'connected' })
+    await paste()
+  })
+
+  it('sends a Secret to the cluster that configRef names, and says when none has that name', async () => {
+    const to = (store: string) =>
+      gke.plan('gke-node-pool', 'afar', {
+        cluster: 'research',
+        nodeCount: 0,
+        publishConnectionDetailsTo: { name: 'afar', configRef: { name: store } },
+      })
+    expect(JSON.stringify((await to('nowhere')).consequences)).toContain('not exactly one cluster named nowhere')
+    await w.succeed(await to('demo'))
+    expect(atob((await secret('afar')).data.nodePool)).toBe('afar')
+  })
+
   it('writes a connection Secret as a step of the plan, and again to a cluster that is picked', async () => {
     const { resource, steps } = await w.succeed(await gke.plan('gke-node-pool', 'told', published('details')))
     expect(steps.at(-1).title).toBe('Write the Secret default/details')
