@@ -54,18 +54,18 @@ export async function copyDatabase(kind: DatabaseKind, folder: string, { migrate
   await cp(template, path.join(folder, 'database'), { recursive: true })
 }
 
-/** A fresh database on a server of its own. The embedded one runs in this process. */
-export async function startDatabase(kind: DatabaseKind, { migrated = true } = {}) {
+/** A fresh database on a server of its own. The embedded one runs in this process, and always with `fsync`. */
+export async function startDatabase(kind: DatabaseKind, { migrated = true, fsync = false } = {}) {
   const folder = makeScratchFolder()
   await copyDatabase(kind, folder, { migrated })
-  let server = await serve[kind](folder)
+  let server = await serve[kind](folder, { fsync })
   return {
     url: server.url,
     /** Cuts every connection, and comes back at the same address. */
     async restart(meanwhile?: () => Promise<unknown>) {
       await server.stop()
       await meanwhile?.()
-      server = await serve[kind](folder)
+      server = await serve[kind](folder, { fsync })
     },
     async stop() {
       await server.stop()

@@ -22,10 +22,10 @@ export async function initPostgres(folder: string) {
 }
 
 /** Serves `folder/database` on a socket in `folder`. The server ends when this process does, however that ends. */
-export async function startPostgres(folder: string) {
+export async function startPostgres(folder: string, { fsync = false } = {}) {
   await handOver(folder)
   const script = 'exec 3<&0; "$@" & server=$!; (read _ <&3; kill -INT $server) & wait $server'
-  const flags = ['-D', `${folder}/database`, '-k', folder, '-c', 'listen_addresses=', '-c', 'fsync=off']
+  const flags = ['-D', `${folder}/database`, '-k', folder, '-c', 'listen_addresses=', '-c', `fsync=${fsync}`]
   const child = spawn('sh', ['-c', script, 'sh', `${findPostgres()}/postgres`, ...flags], {
     ...owner,
     cwd: folder,

@@ -25,7 +25,7 @@ export async function withCleanUp<Result>(bench: Omit<Bench, 'defer'>, work: (be
 
 /** The built product on a fresh database. */
 export async function startProduct({ database, defer }: Bench, options: ServerOptions = {}) {
-  const postgres = database === 'postgres' ? await startDatabase('postgres') : undefined
+  const postgres = database === 'postgres' ? await startDatabase('postgres', { fsync: true }) : undefined
   if (postgres) defer(postgres.stop)
   const env = postgres
     ? { DATABASE_URL: postgres.url, NODEYARD_SECRET_KEY: Buffer.alloc(32, 1).toString('base64') }
