@@ -9,6 +9,8 @@ export type Queryable = Database | Transaction
 
 const POOL_SIZE = 10
 const CONNECT_TIMEOUT_MS = 15_000
+/** A new connection has to read the catalogue and prepare its statements again. */
+const IDLE_MS = 3 * 60_000
 
 export function databaseUrl(): string {
   const url = process.env.DATABASE_URL
@@ -17,7 +19,12 @@ export function databaseUrl(): string {
 }
 
 export function createPool(url: string, size = POOL_SIZE): pg.Pool {
-  const pool = new pg.Pool({ connectionString: url, max: size, connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: size,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    idleTimeoutMillis: IDLE_MS,
+  })
   // A lost connection fails the query that uses it. Unheard, the same error would also end the process.
   const ignore = (): void => {}
   return pool.on('error', ignore).on('connect', (client) => client.on('error', ignore))

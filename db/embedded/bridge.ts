@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { type Execute, shareSession } from './session'
+import { shareStatements } from './statements'
 import { createMessageReader, HEADER_BYTES, simpleQuery, typeOf } from './wire'
 
 const PROTOCOL_3 = 3 << 16
@@ -14,7 +15,7 @@ export interface Bridge {
 
 /** Serves one backend to many `pg` connections. There is no password: the socket's private folder is the guard. */
 export async function startBridge(execute: Execute, socketPath: string, idleTransactionMs: number): Promise<Bridge> {
-  const session = shareSession(execute, idleTransactionMs)
+  const session = shareSession(shareStatements(execute), idleTransactionMs)
   const clients = new Set<Socket>()
   let greeting: Buffer | undefined
 
@@ -25,7 +26,7 @@ export async function startBridge(execute: Execute, socketPath: string, idleTran
     function greet(message: Buffer): void {
       // Anything else asks for encryption, which a local socket does without.
       started = message.readInt32BE(4) === PROTOCOL_3
-      if (started) greeting ??= Buffer.from(execute(message))
+      if (started) greeting ??= execute(message)
       client.write(started && greeting ? greeting : 'N')
     }
 

@@ -54,9 +54,9 @@ export async function openCluster(folder: string): Promise<PGlite> {
  * Not `execProtocolRawSync`, which also parses each reply and keeps it for ever. This call has run by the time it
  * returns. Its promise rejects only when the backend has died, and then ends the process.
  */
-export function executeOn(cluster: PGlite, request: Uint8Array): Uint8Array {
+export function executeOn(cluster: PGlite, request: Buffer): Buffer {
   // A start-up message has no type byte. One that is refused must throw, and end only its own connection.
-  if (request[0] === 0) return cluster.execProtocolRawSync(request)
+  if (request[0] === 0) return Buffer.from(cluster.execProtocolRawSync(request))
   const reply: Uint8Array[] = []
   void cluster.execProtocolRawStream(request, { syncToFs: false, onRawData: (bytes) => void reply.push(bytes.slice()) })
   return Buffer.concat(reply)

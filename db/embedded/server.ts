@@ -29,7 +29,7 @@ export async function startEmbeddedDatabase(
     // The data folder may be one that the user made, open to others.
     for (const folder of [clusterFolder(dataDir), path.join(dataDir, 'run')]) chmodSync(folder, 0o700)
     const address = embeddedAddress(dataDir)
-    const execute = (request: Uint8Array): Uint8Array => executeOn(cluster, request)
+    const execute = (request: Buffer): Buffer => executeOn(cluster, request)
     const bridge = await startBridge(execute, address.socketPath, idleTransactionMs)
     return {
       url: address.url,

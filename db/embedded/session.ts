@@ -2,7 +2,7 @@ import type { Socket } from 'node:net'
 import { channelOf, HEADER_BYTES, simpleQuery, splitMessages, typeOf } from './wire'
 
 /** Runs protocol messages on the one backend, and answers with all that it replied. */
-export type Execute = (request: Uint8Array) => Uint8Array
+export type Execute = (request: Buffer) => Buffer
 
 export interface SharedSession {
   /** Queues a whole request: a simple query, or the messages up to a Sync. */
@@ -28,7 +28,7 @@ export function shareSession(execute: Execute, idleTransactionMs: number): Share
   function run(client: Socket, request: Buffer): void {
     const reply: Buffer[] = []
     let ready: Buffer | undefined
-    for (const message of splitMessages(Buffer.from(execute(request)))) {
+    for (const message of splitMessages(execute(request))) {
       const type = typeOf(message)
       if (type === 'A') notify(message)
       // After an error the backend reports ready twice, and a client expects it once, at the end.
