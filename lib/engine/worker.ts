@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events'
+import { EventEmitter } from 'node:events'
 import { Logger, run, type WorkerEvents, type WorkerPool } from 'graphile-worker'
 import { createPool, database, databaseUrl } from '@/db/client'
 import { accounts } from '@/db/schema'
@@ -18,7 +18,11 @@ import { DEFAULT_TIMING, type Timing } from './timing'
 import { watchAccount } from './watch'
 
 /** Jobs mostly wait on a cloud, so many run at once. */
-const CONCURRENCY = 32
+const CONCURRENCY = 128
+/** Jobs are fetched this many at a time, and handed back when no slot comes free for them. */
+const LOCAL_QUEUE = { size: CONCURRENCY, ttl: 1000 }
+/** Jobs that end within this time are marked done together. */
+const BATCH_MS = 20
 /** Only a safety net: a new job wakes a worker by notification, and a delayed one by a timer. */
 const QUEUE_POLL_MS = 10_000
 const TIMER_MARGIN_MS = 5
@@ -29,10 +33,11 @@ export interface Worker {
   stop(): Promise<void>
 }
 
-async function syncOnSchedule(accountId: string, clusters: ClusterWatch): Promise<void> {
-  const account = await findAccount(database(), accountId)
-  if (!account) return closeConnections(accountId)
+async function syncOnSchedule(accountId: string, clusters: ClusterWatch, stopping: AbortSignal): Promise<void> {
   await withFairShare(accountId, ['sync', accountId], async () => {
+    if (stopping.aborted) return enqueue(database(), 'sync', accountId)
+    const account = await findAccount(database(), accountId)
+    if (!account) return closeConnections(accountId)
     await watchAccount(account)
     await enqueue(database(), 'sync', accountId, await syncAccount(account))
     await clusters.lookAtAccount(accountId)
@@ -55,7 +60,7 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
   const clusters = startClusterWatch()
   const tasks: Record<Task, (id: string) => Promise<void>> = {
     advance: (id) => logContext.run({ operationId: id }, () => advanceOperation(id, timing, stopping.signal)),
-    sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id, clusters)),
+    sync: (id) => logContext.run({ accountId: id }, () => syncOnSchedule(id, clusters, stopping.signal)),
     kubernetes: async (id) => clusters.cue(id),
     prune: pruneOnSchedule,
     alerts: alertOnSchedule,
@@ -75,8 +80,7 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
     concurrency: CONCURRENCY,
     pollInterval: QUEUE_POLL_MS,
     noHandleSignals: true,
-    // The embedded database is one session, in which the names of prepared statements would collide.
-    noPreparedStatements: true,
+    preset: { worker: { localQueue: LOCAL_QUEUE, completeJobBatchDelay: BATCH_MS, failJobBatchDelay: BATCH_MS } },
     parsedCronItems: [],
     logger: new Logger(() => (level, message) => (level === 'error' ? log.error(message) : log.trace(message))),
     taskList: Object.fromEntries(
@@ -86,17 +90,17 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
   // Wrapped, since the pool is itself a promise that settles when it stops.
   const { workerPool: workers } = await created
   const wakeLater = (delayMs: number): void =>
-    void setTimeout(() => stopping.signal.aborted || workers.nudge(2), delayMs + TIMER_MARGIN_MS).unref()
+    void setTimeout(() => stopping.signal.aborted || workers.nudge(1), delayMs + TIMER_MARGIN_MS).unref()
   delayedJobs.on('due', wakeLater)
   const stopHeartbeat = startHeartbeat(workers, () => process.exit(DATABASE_LOST))
+  // The runner gives up by itself when it cannot mark jobs done.
+  events.once('pool:fatalError', () => process.exit(DATABASE_LOST))
 
   return {
     async stop() {
       stopping.abort()
       delayedJobs.off('due', wakeLater)
-      await Promise.all([runner.stop(), clusters.stop()])
-      // The runner does not wait for its last jobs to be marked done, and an ended pool would drop those writes.
-      while (pgPool.waitingCount > 0) await once(pgPool, 'release')
+      await Promise.all([runner.stop(), workers.promise, clusters.stop()])
       await Promise.all([stopHeartbeat(), closeConnections(), pgPool.end()])
     },
   }

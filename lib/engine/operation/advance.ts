@@ -13,12 +13,19 @@ import { moveStep } from './step'
 /** One job of an operation: it goes as far as it can without waiting. Running it twice, even at once, is harmless. */
 export async function advanceOperation(operationId: string, timing: Timing, stopping?: AbortSignal): Promise<void> {
   const run = await loadRun(database(), operationId)
-  if (run) await withFairShare(run.account.id, ['advance', operationId], () => advance(run, timing, stopping))
+  if (!run) return
+  await withFairShare(run.account.id, ['advance', operationId], async (hasWaited) =>
+    advance(operationId, hasWaited ? await loadRun(database(), operationId) : run, timing, stopping),
+  )
 }
 
-async function advance(first: Run, timing: Timing, stopping?: AbortSignal): Promise<void> {
-  const operationId = first.operation.id
-  for (let run: Run | undefined = first; !stopping?.aborted; run = await loadRun(database(), operationId)) {
+async function advance(
+  operationId: string,
+  first: Run | undefined,
+  timing: Timing,
+  stopping?: AbortSignal,
+): Promise<void> {
+  for (let run = first; !stopping?.aborted; run = await loadRun(database(), operationId)) {
     if (run?.operation.state === 'queued' && (await takeTurn(run.operation))) continue
     if (run?.operation.state !== 'running') return
     if (!run.step) return succeed(run, timing)
@@ -43,8 +50,8 @@ async function succeed(run: Run, timing: Timing): Promise<void> {
   }
 }
 
-/** The polls of a step's first seconds come quickly, and only some of them are worth a read of every node. */
-const POLLS_PER_READ = 4
+/** The polls of a step's first seconds come quickly, and a read of every node is worth its calls about every 2 s. */
+const POLLS_PER_READ = 8
 const EARLY_MS = 10_000
 
 /** Lets the pages show nodes coming and going while the cloud works. */
