@@ -7,9 +7,11 @@ export const ENDINGS_CHANNEL = 'nodeyard_endings'
 /** Stands for a change that concerns no one account. */
 export const EVERYTHING = '*'
 
+const newMark = (accountId: string): string => `${accountId} ${crypto.randomUUID()}`
+
 /** Wakes the open pages, once the transaction commits. */
 export async function announceChange(db: Queryable, accountId: string): Promise<void> {
-  await db.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${`${accountId} ${crypto.randomUUID()}`})`)
+  await db.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${newMark(accountId)})`)
 }
 
 /** Wakes whoever waits for this operation to end or to need a person, once the transaction commits. */
@@ -21,12 +23,10 @@ export async function announceEnding(tx: Transaction, operationId: string): Prom
 export function changeAccount<Result>(accountId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return database().transaction(async (tx) => {
     // PostgreSQL overrates the statement that stores a pool's nodes, and would spend longer compiling it than running it.
-    await tx.execute(
-      sql`select pg_advisory_xact_lock(hashtextextended(${accountId}, 0)), set_config('jit', 'off', true)`,
-    )
-    const result = await work(tx)
-    await announceChange(tx, accountId)
-    return result
+    await tx.execute(sql`
+      select pg_advisory_xact_lock(hashtextextended(${accountId}, 0)), set_config('jit', 'off', true),
+        pg_notify(${CHANGES_CHANNEL}, ${newMark(accountId)})`)
+    return work(tx)
   })
 }
 

@@ -1,10 +1,10 @@
 import { and, eq, isNull, or, sql } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
-import { type Account, approvals, type Plan, resources } from '@/db/schema'
+import { prepared } from '@/db/prepared'
+import { type Account, type Approval, accounts, approvals, type Plan, resources, users } from '@/db/schema'
 import { atLeast } from '@/lib/core/roles'
 import { count } from '@/lib/core/words'
-import { findAccount } from './accounts'
-import { roleOn, rolesOf } from './roles'
+import { foldRoles, heldRoles, type Roles, roleOn, rolesOf } from './roles'
 
 export const NEEDS_APPROVAL = 'A second person must approve this plan.'
 
@@ -29,25 +29,36 @@ export async function railRefusal(db: Queryable, account: Account, plan: Plan): 
   )
 }
 
+const selectStanding = prepared(['accountId', 'planId', 'actorId'], (db, { accountId, planId, actorId }) =>
+  db
+    .select({ account: accounts, held: heldRoles, approval: approvals })
+    .from(accounts)
+    .innerJoin(users, and(eq(users.id, actorId), isNull(users.disabledAt)))
+    .leftJoin(approvals, eq(approvals.planId, planId))
+    .where(eq(accounts.id, accountId)),
+)
+
+const mayApply = (roles: Roles, plan: Plan): boolean => atLeast(roleOn(roles, plan.accountId), plan.role)
+
 /** Why this person may not write this plan now, if they may not. It is asked at apply, and again before each write. */
 export async function writeRefusal(db: Queryable, plan: Plan, actorId: string): Promise<string | undefined> {
-  const account = await findAccount(db, plan.accountId)
-  if (!account || !(await holdsRole(db, actorId, plan))) {
+  const [found] = await selectStanding(db, { accountId: plan.accountId, planId: plan.id, actorId })
+  if (!found || !mayApply(foldRoles(found.held), plan)) {
     return `The person who applied this no longer holds the ${plan.role} role on the account.`
   }
-  return (await railRefusal(db, account, plan)) ?? approvalRefusal(db, account, plan)
+  return (await railRefusal(db, found.account, plan)) ?? approvalRefusal(db, found.account, plan, found.approval)
 }
 
-async function holdsRole(db: Queryable, userId: string, plan: Plan): Promise<boolean> {
-  return atLeast(roleOn(await rolesOf(db, userId), plan.accountId), plan.role)
-}
-
-async function approvalRefusal(db: Queryable, account: Account, plan: Plan): Promise<string | undefined> {
-  const [approval] = await db.select().from(approvals).where(eq(approvals.planId, plan.id))
+async function approvalRefusal(
+  db: Queryable,
+  account: Account,
+  plan: Plan,
+  approval: Approval | null,
+): Promise<string | undefined> {
   if (approval?.state === 'rejected') return `${approval.deciderEmail} rejected this plan.`
   if (!account.requiresApproval) return undefined
   if (approval?.state !== 'approved' || !approval.deciderId) return NEEDS_APPROVAL
-  return (await holdsRole(db, approval.deciderId, plan)) ? undefined : NEEDS_APPROVAL
+  return mayApply(await rolesOf(db, approval.deciderId), plan) ? undefined : NEEDS_APPROVAL
 }
 
 /** Also an edit that destroys disks. A verb on chosen nodes is not held back, as on-call work needs those. */

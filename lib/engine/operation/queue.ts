@@ -1,32 +1,37 @@
-import { and, asc, eq, isNull, ne, sql } from 'drizzle-orm'
-import { database, type Queryable } from '@/db/client'
+import { and, asc, eq, isNull, type Placeholder, sql } from 'drizzle-orm'
+import type { Queryable } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Operation, operations } from '@/db/schema'
 import { changeAccount } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
 
-/** Whose turn it is on a lock key: the operation that holds it, or else the first in the queue. */
-export async function firstInLine(db: Queryable, lockKey: string): Promise<Operation | undefined> {
-  const [first] = await db
-    .select()
+type InLine = Pick<Operation, 'id' | 'state' | 'planId'>
+
+const headOfLine = (db: Queryable, lockKey: Placeholder) =>
+  db
+    .select({ id: operations.id, state: operations.state, planId: operations.planId })
     .from(operations)
-    .where(and(eq(operations.lockKey, lockKey), isNull(operations.finishedAt), ne(operations.state, 'blocked')))
+    .where(and(eq(operations.lockKey, lockKey), isNull(operations.finishedAt), sql`state <> 'blocked'`))
     .orderBy(sql`state = 'running' desc`, asc(operations.position))
     .limit(1)
-  return first
+
+const selectFirst = prepared(['lockKey'], (db, { lockKey }) => headOfLine(db, lockKey))
+
+const startIfFirst = prepared(['id', 'lockKey'], (db, { id, lockKey }) =>
+  db
+    .update(operations)
+    .set({ state: 'running', startedAt: sql`coalesce(started_at, clock_timestamp())` })
+    .where(and(eq(operations.id, id), sql`state = 'queued' and id = (select id from ${headOfLine(db, lockKey)} head)`)),
+)
+
+/** Whose turn it is on a lock key: the operation that holds it, or else the first in the queue. */
+export async function firstInLine(db: Queryable, lockKey: string): Promise<InLine | undefined> {
+  return (await selectFirst(db, { lockKey }))[0]
 }
 
 /** Starts a queued operation if it is its turn. If not, the one ahead wakes it on leaving. */
 export async function takeTurn({ id, accountId, lockKey }: Operation): Promise<boolean> {
-  if ((await firstInLine(database(), lockKey))?.id !== id) return false
-  return changeAccount(accountId, async (tx) => {
-    const first = await firstInLine(tx, lockKey)
-    if (first?.id !== id || first.state !== 'queued') return false
-    await tx
-      .update(operations)
-      .set({ state: 'running', startedAt: sql`coalesce(started_at, now())` })
-      .where(eq(operations.id, id))
-    return true
-  })
+  return (await changeAccount(accountId, (tx) => startIfFirst(tx, { id, lockKey }))).rowCount === 1
 }
 
 /** Call it in the transaction in which an operation joins or leaves the line. */

@@ -1,5 +1,6 @@
 import { and, asc, eq, notInArray } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Account, accounts, type Operation, operations, type Plan, plans, type StepRow, steps } from '@/db/schema'
 
 /** An operation with all that a worker needs to move it on. */
@@ -13,15 +14,18 @@ export interface Run {
 
 export type StepRun = Run & { step: StepRow }
 
-export async function loadRun(db: Queryable, operationId: string): Promise<Run | undefined> {
-  const [run] = await db
+const selectRun = prepared(['id'], (db, { id }) =>
+  db
     .select({ operation: operations, plan: plans, account: accounts, step: steps })
     .from(operations)
     .innerJoin(plans, eq(plans.id, operations.planId))
     .innerJoin(accounts, eq(accounts.id, operations.accountId))
     .leftJoin(steps, and(eq(steps.operationId, operations.id), notInArray(steps.state, ['done', 'skipped'])))
-    .where(eq(operations.id, operationId))
+    .where(eq(operations.id, id))
     .orderBy(asc(steps.position))
-    .limit(1)
-  return run
+    .limit(1),
+)
+
+export async function loadRun(db: Queryable, id: string): Promise<Run | undefined> {
+  return (await selectRun(db, { id }))[0]
 }

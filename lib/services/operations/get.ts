@@ -1,6 +1,7 @@
 import { asc, eq, sql } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { accounts, type Operation, operations, plans, resources, steps } from '@/db/schema'
+import { prepared } from '@/db/prepared'
+import { accounts, type Operation, operations, plans, resources, type StepRow, steps } from '@/db/schema'
 import { firstInLine } from '@/lib/engine/operation/queue'
 import { type Caller, requireRole } from '../caller'
 import { notFound } from '../errors'
@@ -15,41 +16,48 @@ async function operationAhead(operation: Operation): Promise<OperationView['behi
   return { id: first.id, title: plan?.title ?? '' }
 }
 
-export async function getOperation(caller: Caller, id: string): Promise<OperationView> {
-  const [row] = await database()
+/** A row for each step. */
+const selectOperation = prepared(['id'], (db, { id }) =>
+  db
     .select({
       ...operationColumns,
       account: accounts,
-      titles: sql<string[]>`jsonb_path_query_array(${plans.steps}, '$[*].title')`,
+      step: steps,
+      stepTitle: sql<string>`${plans.steps} -> ${steps.position} ->> 'title'`,
       leftovers: sql<number>`(select count(*)::int from parts p where p.resource_id = ${resources.id} and p.left_at is not null)`,
     })
     .from(operations)
     .innerJoin(plans, eq(plans.id, operations.planId))
     .innerJoin(resources, eq(resources.id, operations.resourceId))
     .innerJoin(accounts, eq(accounts.id, operations.accountId))
-    .where(eq(operations.id, parseId(id, 'operation')))
+    .leftJoin(steps, eq(steps.operationId, operations.id))
+    .where(eq(operations.id, id))
+    .orderBy(asc(steps.position)),
+)
+
+function viewStep(step: StepRow, title: string): OperationView['steps'][number] {
+  return {
+    title,
+    // A restore marks steps that this server never began, so that each is looked for before it is sent.
+    state: step.state === 'sending' && !step.startedAt ? 'pending' : step.state,
+    waitingFor: step.waitingFor,
+    progress: step.progress,
+    note: step.note,
+    requestId: step.requestId,
+    startedAt: step.startedAt?.toISOString() ?? null,
+    finishedAt: step.finishedAt?.toISOString() ?? null,
+  }
+}
+
+export async function getOperation(caller: Caller, id: string): Promise<OperationView> {
+  const rows = await selectOperation(database(), { id: parseId(id, 'operation') })
+  const [row] = rows
   if (!row) throw notFound('operation')
   requireRole(caller, row.accountId, 'viewer', 'operation')
-
-  const progress = await database()
-    .select()
-    .from(steps)
-    .where(eq(steps.operationId, row.id))
-    .orderBy(asc(steps.position))
   return {
     ...summariseOperation(caller, row.account, row),
     behind: await operationAhead(row),
     leftovers: row.leftovers,
-    steps: progress.map((step) => ({
-      title: row.titles[step.position] ?? '',
-      // A restore marks steps that this server never began, so that each is looked for before it is sent.
-      state: step.state === 'sending' && !step.startedAt ? 'pending' : step.state,
-      waitingFor: step.waitingFor,
-      progress: step.progress,
-      note: step.note,
-      requestId: step.requestId,
-      startedAt: step.startedAt?.toISOString() ?? null,
-      finishedAt: step.finishedAt?.toISOString() ?? null,
-    })),
+    steps: rows.flatMap(({ step, stepTitle }) => (step ? [viewStep(step, stepTitle)] : [])),
   }
 }

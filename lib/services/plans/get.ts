@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm'
 import { database } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Account, accounts, operations, type Plan, plans } from '@/db/schema'
 import { type Caller, requireRole } from '../caller'
 import { notFound } from '../errors'
@@ -7,16 +8,20 @@ import { parseId } from '../input'
 import { viewPlan } from './view'
 import type { PlanView } from './views'
 
-export async function planFor(
-  caller: Caller,
-  id: string,
-): Promise<{ plan: Plan; account: Account; operationId: string | null }> {
-  const [found] = await database()
+const selectPlan = prepared(['id'], (db, { id }) =>
+  db
     .select({ plan: plans, account: accounts, operationId: operations.id })
     .from(plans)
     .innerJoin(accounts, eq(accounts.id, plans.accountId))
     .leftJoin(operations, eq(operations.planId, plans.id))
-    .where(eq(plans.id, parseId(id, 'plan')))
+    .where(eq(plans.id, id)),
+)
+
+export async function planFor(
+  caller: Caller,
+  id: string,
+): Promise<{ plan: Plan; account: Account; operationId: string | null }> {
+  const [found] = await selectPlan(database(), { id: parseId(id, 'plan') })
   if (!found) throw notFound('plan')
   requireRole(caller, found.account.id, 'viewer', 'plan')
   return found

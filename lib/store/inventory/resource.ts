@@ -1,5 +1,6 @@
 import { and, eq, getTableColumns, isNull, sql } from 'drizzle-orm'
 import type { Queryable, Transaction } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Resource, resources } from '@/db/schema'
 import { countByZone } from '@/lib/core/health'
 import { isObject, type Spec, valueAt } from '@/lib/core/json'
@@ -17,17 +18,21 @@ export function refOf({ kind, scope, cloudName, cloudId }: ResourceRef): Resourc
   return { kind, scope, cloudName, cloudId }
 }
 
+const selectById = prepared(['id'], (db, { id }) => db.select().from(resources).where(eq(resources.id, id)))
+
+const selectPresent = prepared(['accountId', 'cloudId'], (db, { accountId, cloudId }) =>
+  db
+    .select()
+    .from(resources)
+    .where(and(eq(resources.accountId, accountId), eq(resources.cloudId, cloudId), isNull(resources.goneAt))),
+)
+
 export async function findResource(db: Queryable, id: string): Promise<Resource | undefined> {
-  const [row] = await db.select().from(resources).where(eq(resources.id, id))
-  return row
+  return (await selectById(db, { id }))[0]
 }
 
 export async function findByCloudId(db: Queryable, accountId: string, cloudId: string): Promise<Resource | undefined> {
-  const [row] = await db
-    .select()
-    .from(resources)
-    .where(and(eq(resources.accountId, accountId), eq(resources.cloudId, cloudId), isNull(resources.goneAt)))
-  return row
+  return (await selectPresent(db, { accountId, cloudId }))[0]
 }
 
 export function isRecreated(known: { incarnation: string | null }, observed: ObservedResource): boolean {

@@ -1,5 +1,5 @@
-import { database } from '@/db/client'
-import { plans } from '@/db/schema'
+import { database, type Queryable } from '@/db/client'
+import { type Plan, plans } from '@/db/schema'
 import type { DriverPlan } from '@/lib/core/driver'
 import { stableJson } from '@/lib/core/json'
 import type { TargetedStep } from '@/lib/core/operation'
@@ -84,10 +84,10 @@ export async function storePlan(caller: Caller, subject: Subject, given: Draft):
     authorEmail: caller.email,
     expiresAt: new Date(Date.now() + LIFETIME_MS),
   }
-  const [plan] = await database().transaction(async (tx) => {
-    await storeSecrets(tx, secrets)
-    return tx.insert(plans).values(row).returning()
-  })
+  const insert = (db: Queryable): Promise<Plan[]> => db.insert(plans).values(row).returning()
+  const [plan] = await (secrets.length === 0
+    ? insert(database())
+    : database().transaction((tx) => storeSecrets(tx, secrets).then(() => insert(tx))))
   if (!plan) throw new Error('The plan was not stored.')
   return viewPlan(caller, account, plan, null)
 }
