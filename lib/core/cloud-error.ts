@@ -58,3 +58,25 @@ export async function orNull<T>(read: Promise<T>): Promise<T | null> {
     throw error
   }
 }
+
+/** The result of a read or, once the cloud's refusal is among a listing's `gaps`, `null`. `what` begins the sentence. */
+export async function orGap<T>(gaps: string[], what: string, read: Promise<T>): Promise<T | null> {
+  try {
+    return await read
+  } catch (error) {
+    if (!isCloudError(error)) throw error
+    gaps.push(`${what} could not be read. ${error.message}`)
+    return null
+  }
+}
+
+type SocketError = { code?: unknown; syscall?: string; cause?: SocketError }
+
+/** Whether Node's error, or one of its causes, came before the first byte of a request was sent. */
+export function wasNeverSent(error: SocketError | undefined): boolean {
+  if (!error) return false
+  // A route can also be lost once the request is out, so only its lack on connecting counts.
+  const isEarly =
+    error.syscall === 'connect' || /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/.test(String(error.code))
+  return isEarly || wasNeverSent(error.cause)
+}

@@ -1,3 +1,4 @@
+import { CloudError } from './cloud-error'
 import type { Change } from './diff'
 import type { ImageLibrary, ImageRef, ImageUpload } from './images'
 import type { JsonObject, Spec } from './json'
@@ -116,6 +117,8 @@ export type PlanRequest =
   /** Remove these leftovers. `ref` is the resource that left them. */
   | (Addressed & { action: 'clean-up' })
 
+export type Asking<Action extends PlanRequest['action']> = Extract<PlanRequest, { action: Action }>
+
 /** A sentence for the review. A `danger` destroys something or costs money. */
 export type Consequence = { text: string; tone: 'info' | 'warning' | 'danger' }
 
@@ -155,4 +158,11 @@ export function refusedPlan(...problems: Problem[]): DriverPlan {
 
 export function destroyConfirmation(name: string, text: string): Confirmation {
   return { id: `destroy:${name}`, text, typed: name }
+}
+
+/** Looks a catalog up by the name that a field gives. An unknown name is an error, never an empty list. */
+export function catalogNamed<Catalog>(catalogs: Record<string, Catalog>, name: string): Catalog {
+  const catalog = Object.hasOwn(catalogs, name) ? catalogs[name] : undefined
+  if (!catalog) throw new CloudError('invalid', `There is no list of choices named ${name}.`)
+  return catalog
 }

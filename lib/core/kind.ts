@@ -118,8 +118,8 @@ export interface Kind<S = Spec> {
    * deletes the old one. `driver`: the driver plans it as an update. Otherwise the reason why it is refused.
    */
   replacement: 'successor' | 'driver' | { refused: string }
-  /** The cloud name of a successor, where `name-suffix` would break the provider's rule. */
-  successorName?(name: string, suffix: string): string
+  /** The longest name that the cloud takes, within which a successor's must stay. Unset: 40. */
+  longestName?: number
   verbs?: Verb[]
   assists?: Assist<S>[]
   /** Warnings, questions, and errors that involve the name. Runs on a spec that passed the schema. */

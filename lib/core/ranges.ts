@@ -3,6 +3,13 @@ import type { PlannedRange } from './kind'
 import { errorAt, type Problem } from './problem'
 import { count } from './words'
 
+/** A range that is in use in a network: its own, a subnet's or another cluster's. */
+export type TakenRange = { label: string; cidr: string }
+
+export function existingRanges(taken: readonly TakenRange[]): PlannedRange[] {
+  return taken.map(({ label, cidr }) => ({ path: `${label} ${cidr}`, label, cidr, existing: true }))
+}
+
 const named = (range: PlannedRange): string => `${range.label} (${range.cidr})`
 const parentOf = (range: PlannedRange, all: readonly PlannedRange[]): PlannedRange | undefined =>
   all.find((other) => other.path === range.inside && other !== range)
@@ -42,6 +49,15 @@ export function proposeRange(range: PlannedRange, ranges: readonly PlannedRange[
     const free = freeRange(prefix, taken, parent ? [parent.cidr] : PRIVATE_RANGES)
     if (free) return free
   }
+}
+
+/** `rangeProblems`, each with a free range where there is one. For a plan, which has no planner beside it. */
+export function rangeProblemsWithRemedies(ranges: readonly PlannedRange[]): Problem[] {
+  return rangeProblems(ranges).map((problem) => {
+    const range = ranges.find(({ path }) => path === problem.path)
+    const free = range && proposeRange(range, ranges)
+    return free ? errorAt(problem.path, `${problem.message} ${free} is free.`, [free]) : problem
+  })
 }
 
 /** The network, gateway and broadcast addresses of a node's block go to no pod. */

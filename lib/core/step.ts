@@ -1,3 +1,4 @@
+import { CloudError } from './cloud-error'
 import type { Json, JsonObject } from './json'
 import type { Part, ResourceRef } from './observation'
 
@@ -69,4 +70,10 @@ export interface Step<Input = JsonObject, Handle = Json> {
 /** Checks a step against its own input and handle types, then forgets them, as both are stored as JSON. */
 export function defineStep<Input, Handle>(step: Step<Input, Handle>): Step {
   return step as unknown as Step
+}
+
+/** Fails a step that has waited this long, where the cloud has no task whose failure would end the wait. */
+export function giveUpAfter(minutes: number, { startedAt }: Pick<StepContext, 'startedAt'>, situation: string): void {
+  if (Date.now() - startedAt > minutes * 60_000)
+    throw new CloudError('failed', `Still not finished after ${minutes} minutes. ${situation}`)
 }

@@ -1,6 +1,7 @@
-import { CloudError } from '@/lib/core/cloud-error'
+import { catalogNamed } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import type { Choice } from '@/lib/core/kind'
+import { clustersNamed } from '@/lib/core/locate'
 import { count } from '@/lib/core/words'
 import type { Api } from './api/client'
 import { hasMachines, type ListedCluster, listClusters } from './api/clusters'
@@ -15,7 +16,7 @@ import {
   onSale,
   releaseOf,
 } from './api/offer'
-import { matchCluster } from './locate'
+import { namedClusters } from './locate'
 import { regionOfZone } from './specs/rules'
 
 /** Where the form's values point: at a cluster, or at a region for a new one. */
@@ -105,10 +106,9 @@ const CATALOGS: Record<string, (place: Place) => Promise<Choice[]>> = {
 }
 
 export async function catalog(api: Api, name: string, given: JsonObject): Promise<Choice[]> {
-  const load = Object.hasOwn(CATALOGS, name) ? CATALOGS[name] : undefined
-  if (!load) throw new CloudError('invalid', `ACK has no choices named ${name}.`)
+  const load = catalogNamed(CATALOGS, name)
   const [wanted, zone] = [textOf(given.cluster_id), textOf(given.zone_id)]
-  const cluster = wanted ? matchCluster(await listClusters(api), wanted) : undefined
+  const [cluster] = wanted ? clustersNamed(await namedClusters(api), wanted) : []
   if (wanted && !cluster) return []
   const region = cluster?.regionId ?? textOf(given.region_id) ?? (zone ? regionOfZone(zone) : api.home)
   return load({ api, region, cluster, given })

@@ -1,13 +1,14 @@
 import type { Resolution } from '@/lib/core/driver'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { isVersionOf, newestFirst } from '@/lib/core/versions'
 import { listWords } from '@/lib/core/words'
 import type { Api } from './api/client'
 import { getCluster } from './api/clusters'
 import { describeVpcs, listVswitches } from './api/network'
-import { creatableReleases, describeTypes, listRegions, listZones, newestFirst, onSale, releaseOf } from './api/offer'
+import { creatableReleases, describeTypes, listRegions, listZones, onSale, releaseOf } from './api/offer'
 import { newVpcRange, newVswitchRanges } from './specs/address-plan'
 import type { ClusterSpec } from './specs/cluster-fields'
-import { isSameRelease, regionOfZone } from './specs/rules'
+import { regionOfZone } from './specs/rules'
 
 /** Fields that were worked out, with a sentence on each for the review, or the reason why one could not be. */
 type Finding = { set?: ClusterSpec; note?: string; problem?: Problem }
@@ -16,7 +17,7 @@ const MOST_PICKED_TYPES = 4
 const generationOf = (type: string): number => Number(/^ecs\.[a-z]+(\d+)/.exec(type)?.[1] ?? 0)
 
 function versionFinding(wanted: string | undefined, offered: string[], refusal: string): Finding {
-  const version = offered.find((full) => !wanted || isSameRelease(wanted, full))
+  const version = offered.find((full) => !wanted || isVersionOf(full, wanted))
   if (!version) return { problem: errorAt('k8s_version', refusal, offered) }
   return { set: { k8s_version: version }, note: wanted ? undefined : `Kubernetes ${version} is the newest on offer.` }
 }
@@ -28,7 +29,7 @@ async function findNewVersion(api: Api, region: string, wanted?: string): Promis
 
 async function findUpgrade(api: Api, clusterId: string, wanted?: string, present = ''): Promise<Finding> {
   if (!wanted) return {}
-  if (isSameRelease(wanted, present)) return { set: { k8s_version: present } }
+  if (isVersionOf(present, wanted)) return { set: { k8s_version: present } }
   const offered = ((await releaseOf(api, await getCluster(api, clusterId)))?.upgradableVersions ?? []).sort(newestFirst)
   const ways = offered.length > 0 ? `It can be upgraded to ${listWords(offered, 'or')}.` : 'No upgrade is on offer.'
   return versionFinding(wanted, offered, `The cluster runs ${present}, and cannot go to ${wanted}. ${ways}`)

@@ -1,10 +1,10 @@
 import type { Resolution } from '@/lib/core/driver'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { isVersionOf } from '@/lib/core/versions'
 import type { Api } from './api/client'
 import { getCluster } from './api/clusters'
 import { PREPAID_PATHS } from './pool-mapping'
 import type { PoolSpec } from './specs/pool-fields'
-import { isSameRelease } from './specs/rules'
 
 /** Writes out what Alibaba needs of a prepaid pool, and drops what it ignores of any other. */
 function withBilling(spec: PoolSpec): PoolSpec {
@@ -33,10 +33,10 @@ export async function resolvePool(api: Api, given: PoolSpec, before: PoolSpec | 
 
   const wanted = spec.upgrade_policy?.kubernetes_version
   const present = before?.upgrade_policy?.kubernetes_version ?? ''
-  if (wanted && isSameRelease(wanted, present)) spec.upgrade_policy = { kubernetes_version: present }
+  if (wanted && isVersionOf(present, wanted)) spec.upgrade_policy = { kubernetes_version: present }
   else if (wanted) {
     const { currentVersion = '' } = await getCluster(api, spec.cluster_id)
-    if (isSameRelease(wanted, currentVersion)) spec.upgrade_policy = { kubernetes_version: currentVersion }
+    if (isVersionOf(currentVersion, wanted)) spec.upgrade_policy = { kubernetes_version: currentVersion }
     else {
       const message = `Nodes can be given only the control plane's version, ${currentVersion}. For a newer one, upgrade the cluster first.`
       problems.push(errorAt('upgrade_policy.kubernetes_version', message, [currentVersion]))

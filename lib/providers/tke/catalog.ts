@@ -1,6 +1,7 @@
-import { CloudError } from '@/lib/core/cloud-error'
+import { catalogNamed } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import type { Choice } from '@/lib/core/kind'
+import type { TakenRange } from '@/lib/core/ranges'
 import { count } from '@/lib/core/words'
 import type { Api } from './api/client'
 import { type Cluster, fetchClusters, vpcOf } from './api/clusters'
@@ -8,7 +9,6 @@ import * as offers from './api/offers'
 import type { Vpc } from './api/types'
 import { clusterStatus } from './observe/cluster'
 import { money } from './plan/price'
-import type { TakenRange } from './specs/cluster'
 
 /** The ranges that a new cluster in this VPC must keep clear of. */
 export function takenRanges(vpc: Vpc.Vpc, clusters: Cluster[]): TakenRange[] {
@@ -145,7 +145,5 @@ const CATALOGS: Record<string, (api: Api, given: JsonObject) => Promise<Choice[]
 }
 
 export async function catalog(api: Api, name: string, given: JsonObject): Promise<Choice[]> {
-  const read = Object.hasOwn(CATALOGS, name) ? CATALOGS[name] : undefined
-  if (!read) throw new CloudError('invalid', `TKE has no catalog ${name}.`)
-  return read(api, given)
+  return catalogNamed(CATALOGS, name)(api, given)
 }

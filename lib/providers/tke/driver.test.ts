@@ -3,7 +3,6 @@ import type { Connection } from '@/lib/core/driver'
 import { listen, stopListening } from '@/sandbox/kit/http'
 import { type Sandbox, startSandbox } from '@/sandbox/sandbox'
 import { toCloudError } from './api/errors'
-import { allPages } from './api/paging'
 import { driver } from './driver'
 import { instance } from './testing/specs'
 
@@ -116,13 +115,4 @@ test('an error that repeats the request loses its password and scripts, at any d
   const inner = JSON.stringify({ LoginSettings: { Password: 'Hidden1' } })
   const message = JSON.stringify({ RunInstancePara: inner, PreStartUserScript: 'Hidden2', Name: 'shown' })
   expect(toCloudError({ message }, 'Create', true).message).toMatch(/^(?!.*Hidden).*shown/)
-})
-
-test('pages are read again when a row leaves between them, so that no other row is skipped', async () => {
-  const rows = Array.from({ length: 150 }, (_, index) => String(index))
-  const read = await allPages(String, async ({ Offset, Limit }) => {
-    if (Offset > 0 && rows.length === 150) rows.shift()
-    return { total: rows.length, rows: rows.slice(Offset, Offset + Limit) }
-  })
-  expect(read).toEqual(rows)
 })

@@ -1,4 +1,4 @@
-import { isCloudError } from '@/lib/core/cloud-error'
+import { orGap } from '@/lib/core/cloud-error'
 import { mapLimited } from '@/lib/core/concurrency'
 import type { Listing, ObservedResource } from '@/lib/core/observation'
 import type { Api } from './api/client'
@@ -14,25 +14,23 @@ async function listCluster(api: Api, cluster: Cluster, gaps: string[]): Promise<
   const { ClusterId: id } = cluster
   if (clusterStatus(cluster).phase === 'creating' && !cluster.ClusterNodeNum)
     return [observeCluster(api.settings, cluster, [])]
-  const orGap = <Result>(what: string, reading: Promise<Result>): Promise<Result | null> =>
-    reading.catch((error: unknown) => {
-      if (!isCloudError(error)) throw error
-      gaps.push(`The ${what} of ${cluster.ClusterName || id} could not be read. ${error.message}`)
-      return null
-    })
+  const name = cluster.ClusterName || id
 
   const [pools, members] = await Promise.all([
     orGap(
-      'node pools',
+      gaps,
+      `The node pools of ${name}`,
       fetchPools(api, id).then((found) => withScaling(api, found)),
     ),
-    orGap('nodes', fetchMembers(api, id, { withMasters: hasMasters(cluster) })),
+    orGap(gaps, `The nodes of ${name}`, fetchMembers(api, id, { withMasters: hasMasters(cluster) })),
   ])
   const observe = nodeObserver(api, cluster)
   const own = pools && members?.filter(({ node }) => isClustersOwn(node, pools)).map(observe)
   return [
     observeCluster(api.settings, cluster, own ?? null),
-    ...((pools && (await orGap('scaling activities', observePools(api, cluster, pools, members)))) ?? []),
+    ...((pools &&
+      (await orGap(gaps, `The scaling activities of ${name}`, observePools(api, cluster, pools, members)))) ??
+      []),
     ...(members ?? [])
       .filter(({ node }) => isInstance(node))
       .map((member) => observeInstance(id, member, observe(member))),

@@ -1,6 +1,6 @@
 import { Zone_Status } from '@yandex-cloud/nodejs-sdk/compute-v1/zone'
 import { Cluster_Status } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
-import { CloudError } from '@/lib/core/cloud-error'
+import { catalogNamed } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import type { Choice } from '@/lib/core/kind'
 import type { Api } from './api'
@@ -82,10 +82,9 @@ const CATALOGS: Record<string, (api: Api, given: Given) => Promise<Choice[]>> = 
 }
 
 export async function catalog(api: Api, name: string, given: JsonObject): Promise<Choice[]> {
-  if (!Object.hasOwn(CATALOGS, name)) throw new CloudError('invalid', `Yandex has no list of choices named ${name}.`)
   // A form sends whatever has been typed so far.
   const isTyped = (key: string, value: unknown): boolean =>
     typeof value === (['cores', 'memory'].includes(key) ? 'number' : 'string')
   const usable = Object.entries(given).filter(([key, value]) => value && isTyped(key, value))
-  return (await CATALOGS[name]?.(api, Object.fromEntries(usable))) ?? []
+  return catalogNamed(CATALOGS, name)(api, Object.fromEntries(usable))
 }

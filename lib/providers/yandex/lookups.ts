@@ -1,9 +1,9 @@
 import type { ReservedInstancePool } from '@yandex-cloud/nodejs-sdk/compute-v1/reserved_instance_pool'
 import { type Cluster, ReleaseChannel } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import type { Subnet } from '@yandex-cloud/nodejs-sdk/vpc-v1/subnet'
+import { minorOf } from '@/lib/core/versions'
 import type { Api } from './api'
 import type { TakenRange } from './specs/cluster-ranges'
-import { minorOf } from './specs/shared-fields'
 import { GIB, numberOf } from './wire/values'
 
 export const MOST_VERSION_LAG = 2

@@ -6,8 +6,8 @@ import {
   type DescribeClustersV1ResponseBodyClusters,
 } from '@alicloud/cs20151215'
 import { orNull } from '@/lib/core/cloud-error'
+import { allByPosition } from '@/lib/core/paging'
 import type { Api } from './client'
-import { allPages } from './paging'
 
 type Named = { clusterId: string; name: string; regionId: string }
 export type ListedCluster = DescribeClustersV1ResponseBodyClusters & Named
@@ -32,10 +32,10 @@ export async function listClusters(
   api: Api,
   filter: { name?: string; clusterId?: string } = {},
 ): Promise<ListedCluster[]> {
-  const clusters = await allPages<ListedCluster>(
+  const clusters = await allByPosition<ListedCluster>(
     (cluster) => cluster.clusterId,
-    async (pageNumber) => {
-      const request = new DescribeClustersV1Request({ ...filter, pageNumber, pageSize: 50 })
+    async (index) => {
+      const request = new DescribeClustersV1Request({ ...filter, pageNumber: index + 1, pageSize: 50 })
       const body = await api.ack(api.home, 'DescribeClustersV1', (client) => client.describeClustersV1(request))
       return { rows: body.clusters as ListedCluster[] | undefined, total: body.pageInfo?.totalCount }
     },

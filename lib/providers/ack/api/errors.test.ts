@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest'
 import { translateError } from './errors'
-import { allPages } from './paging'
 
 it.each([
   [{ statusCode: 404, code: 'ErrorClusterNotFound' }, 'not-found', 'not-found'],
@@ -14,6 +13,9 @@ it.each([
   [{ name: 'RequestTimeoutError' }, 'unreachable', 'outcome-unknown'],
   [{ name: 'SyntaxError' }, 'unreachable', 'outcome-unknown'],
   [{ code: 'ECONNRESET' }, 'unreachable', 'outcome-unknown'],
+  [{ code: 'ENETUNREACH', syscall: 'read' }, 'unreachable', 'outcome-unknown'],
+  [{ code: 'ENETUNREACH', syscall: 'connect' }, 'unreachable', 'unreachable'],
+  [{ cause: { code: 'CERT_HAS_EXPIRED' } }, 'unreachable', 'unreachable'],
   [{ code: 'ECONNREFUSED' }, 'unreachable', 'unreachable'],
 ])('takes %j as %s on a read and as %s on a write, and repeats no URL', (thrown, onRead, onWrite) => {
   const errors = [false, true].map((write) =>
@@ -21,14 +23,4 @@ it.each([
   )
   expect(errors.map(({ type }) => type)).toEqual([onRead, onWrite])
   expect(errors.join()).not.toContain('Password')
-})
-
-it('reads a list again when a row went meanwhile and shifted another out of sight', async () => {
-  const rows = ['a', 'b', 'c', 'd']
-  const readPage = async (number: number) => {
-    if (number === 2 && rows[0] === 'a') rows.shift()
-    return { rows: rows.slice(2 * number - 2, 2 * number), total: rows.length }
-  }
-  expect(await allPages(String, readPage)).toEqual(['b', 'c', 'd'])
-  await expect(allPages(String, async () => ({ rows: [], total: 3 }))).rejects.toMatchObject({ type: 'unreachable' })
 })

@@ -1,4 +1,4 @@
-import { CloudError, type CloudErrorType } from '@/lib/core/cloud-error'
+import { CloudError, type CloudErrorType, wasNeverSent } from '@/lib/core/cloud-error'
 
 /** The SDK's errors, which differ by these fields alone once they are bundled. */
 interface SdkError {
@@ -25,15 +25,12 @@ export function typeOfCode(code = ''): CloudErrorType | undefined {
   return TYPES_BY_CODE.find(([pattern]) => pattern.test(code))?.[1]
 }
 
-const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH']
-const isTlsRefusal = (code = ''): boolean => /CERT|^UNABLE_TO_/.test(code)
-
 export function translateError(thrown: unknown, call: { action: string; write: boolean }): CloudError {
   const { name, code, statusCode, requestId, retryAfter, data } = thrown as SdkError
   const unanswered = call.write ? 'outcome-unknown' : 'unreachable'
   // The SDK's own message holds the request's URL, and so its parameters.
   if (statusCode === undefined) {
-    const type = NEVER_SENT.includes(code ?? '') || isTlsRefusal(code) ? 'unreachable' : unanswered
+    const type = wasNeverSent(thrown as SdkError) ? 'unreachable' : unanswered
     return new CloudError(type, `Alibaba gave no usable reply to ${call.action} (${code ?? name}).`, { code })
   }
   const byStatus = statusCode >= 500 ? unanswered : [401, 403].includes(statusCode) ? 'denied' : 'invalid'

@@ -1,7 +1,7 @@
 import { chunked, mapLimited } from '@/lib/core/concurrency'
 import type { JsonObject } from '@/lib/core/json'
+import { allByPosition, allByToken } from '@/lib/core/paging'
 import type { Api } from './client'
-import { allByToken, allPages } from './paging'
 
 export type Instance = {
   InstanceId: string
@@ -44,8 +44,8 @@ export async function findByIds<Row>(
 
 export async function listKeyPairs(api: Api, region: string): Promise<string[]> {
   type Reply = { KeyPairs?: { KeyPair: { KeyPairName: string }[] }; TotalCount: number }
-  return allPages<string>(String, async (PageNumber) => {
-    const reply = await api.ecs<Reply>(region, 'DescribeKeyPairs', { PageNumber, PageSize: 50 })
+  return allByPosition<string>(String, async (index) => {
+    const reply = await api.ecs<Reply>(region, 'DescribeKeyPairs', { PageNumber: index + 1, PageSize: 50 })
     return { rows: reply.KeyPairs?.KeyPair.map((pair) => pair.KeyPairName), total: reply.TotalCount }
   })
 }

@@ -1,8 +1,8 @@
 import type { JsonObject } from '@/lib/core/json'
+import { allByPosition } from '@/lib/core/paging'
 import type { VpcFacts } from '../specs/address-plan'
 import type { Api } from './client'
 import { listClusters } from './clusters'
-import { allPages } from './paging'
 
 export type Vpc = {
   VpcId: string
@@ -36,10 +36,14 @@ type Lister<Row> = (api: Api, region: string, filter?: JsonObject) => Promise<Ro
 function lister<Row>(outer: string, inner: string, idKey: keyof Row): Lister<Row> {
   type Reply = Record<string, Record<string, Row[]> | undefined> & { TotalCount: number }
   return (api, region, filter) =>
-    allPages<Row>(
+    allByPosition<Row>(
       (row) => String(row[idKey]),
-      async (PageNumber) => {
-        const reply = await api.vpc<Reply>(region, `Describe${outer}`, { ...filter, PageNumber, PageSize: 50 })
+      async (index) => {
+        const reply = await api.vpc<Reply>(region, `Describe${outer}`, {
+          ...filter,
+          PageNumber: index + 1,
+          PageSize: 50,
+        })
         return { rows: reply[outer]?.[inner], total: reply.TotalCount }
       },
     )

@@ -3,6 +3,7 @@ import {
   type DescribeKubernetesVersionMetadataResponseBody,
 } from '@alicloud/cs20151215'
 import type { JsonObject } from '@/lib/core/json'
+import { newestFirst } from '@/lib/core/versions'
 import type { Api } from './client'
 import { listByToken } from './machines'
 
@@ -15,9 +16,6 @@ export type InstanceType = {
   GPUAmount?: number
 }
 export type Release = DescribeKubernetesVersionMetadataResponseBody & { version: string }
-
-/** Newest first. Numbers in the text are compared as numbers. */
-export const newestFirst = (a: string, b: string): number => b.localeCompare(a, 'en', { numeric: true })
 
 export function listRegions(api: Api): Promise<{ RegionId: string; LocalName: string }[]> {
   type Reply = { Regions: { Region: { RegionId: string; LocalName: string }[] } }

@@ -5,9 +5,9 @@ import {
   type DescribeClusterNodesResponseBodyNodes,
 } from '@alicloud/cs20151215'
 import { orNull } from '@/lib/core/cloud-error'
+import { allByPosition } from '@/lib/core/paging'
 import type { Api } from './client'
 import { regionOf } from './clusters'
-import { allPages } from './paging'
 
 export type Pool = DescribeClusterNodePoolsResponseBodyNodepools & {
   nodepoolInfo: { nodepoolId: string; name: string }
@@ -35,10 +35,10 @@ export async function getPool(api: Api, clusterId: string, poolId: string): Prom
 
 export async function listNodes(api: Api, clusterId: string, nodepoolId?: string): Promise<Node[]> {
   const region = await regionOf(api, clusterId)
-  return allPages<Node>(
+  return allByPosition<Node>(
     (node) => node.instanceId || node.nodeName,
-    async (number) => {
-      const request = new DescribeClusterNodesRequest({ nodepoolId, pageNumber: String(number), pageSize: '100' })
+    async (index) => {
+      const request = new DescribeClusterNodesRequest({ nodepoolId, pageNumber: String(index + 1), pageSize: '100' })
       const body = await api.ack(region, 'DescribeClusterNodes', (client) =>
         client.describeClusterNodes(clusterId, request),
       )

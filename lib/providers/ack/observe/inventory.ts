@@ -1,4 +1,4 @@
-import { isCloudError, orNull } from '@/lib/core/cloud-error'
+import { orGap, orNull } from '@/lib/core/cloud-error'
 import { mapLimited } from '@/lib/core/concurrency'
 import type { Listing, ObservedNode, ObservedResource, ResourceRef } from '@/lib/core/observation'
 import type { Api } from '../api/client'
@@ -11,34 +11,24 @@ import { observePool } from './pool'
 /** Few enough that a form's call does not queue long behind a listing in the request budget. */
 const CLUSTERS_AT_ONCE = 8
 
-function gapOf(what: string, error: unknown): string {
-  if (!isCloudError(error)) throw error
-  return `${what} could not be read. ${error.message}`
-}
-
-async function listCluster(api: Api, cluster: ListedCluster): Promise<Listing> {
+async function listCluster(api: Api, cluster: ListedCluster, gaps: string[]): Promise<ObservedResource[]> {
   const { clusterId, name } = cluster
-  const gaps: string[] = []
-  try {
-    const pools = await listPools(api, clusterId)
-    const nodes = await observeNodes(api, clusterId).catch((error: unknown) => {
-      gaps.push(gapOf(`The nodes of ${name}`, error))
-    })
-    const nodesOf = (poolId: string): ObservedNode[] | null => (nodes ? (nodes.get(poolId) ?? []) : null)
-    const resources = await Promise.all([
-      observeCluster(api, cluster, pools, nodesOf('')),
-      ...pools.map((pool) => observePool(api, clusterId, pool, nodesOf(pool.nodepoolInfo.nodepoolId))),
-    ])
-    return { resources, gaps }
-  } catch (error) {
-    return { resources: [], gaps: [gapOf(`The cluster ${name}`, error)] }
-  }
+  const pools = await listPools(api, clusterId)
+  const nodes = await orGap(gaps, `The nodes of ${name}`, observeNodes(api, clusterId))
+  const nodesOf = (poolId: string): ObservedNode[] | null => nodes && (nodes.get(poolId) ?? [])
+  return Promise.all([
+    observeCluster(api, cluster, pools, nodesOf('')),
+    ...pools.map((pool) => observePool(api, clusterId, pool, nodesOf(pool.nodepoolInfo.nodepoolId))),
+  ])
 }
 
 export async function listAccount(api: Api): Promise<Listing> {
+  const gaps: string[] = []
   const clusters = (await listClusters(api)).filter(hasMachines)
-  const listings = await mapLimited(clusters, CLUSTERS_AT_ONCE, (cluster) => listCluster(api, cluster))
-  return { resources: listings.flatMap(({ resources }) => resources), gaps: listings.flatMap(({ gaps }) => gaps) }
+  const found = await mapLimited(clusters, CLUSTERS_AT_ONCE, (cluster) =>
+    orGap(gaps, `The cluster ${cluster.name}`, listCluster(api, cluster, gaps)),
+  )
+  return { resources: found.flatMap((resources) => resources ?? []), gaps }
 }
 
 async function readCluster(api: Api, ref: ResourceRef): Promise<ObservedResource | null> {

@@ -1,7 +1,8 @@
+import { info, those, warning } from '@/lib/core/consequences'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { Part } from '@/lib/core/observation'
 import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
-import { podCapacity, proposeRange, rangeProblems } from '@/lib/core/ranges'
+import { podCapacity, rangeProblemsWithRemedies } from '@/lib/core/ranges'
 import { count, listWords } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import { TAGS } from '../api/clusters'
@@ -48,12 +49,7 @@ function clusterRequest(name: string, cloudName: string, spec: NewCluster): Crea
 }
 
 async function checkExistingVpc(api: Api, spec: NewCluster, vpc: VpcFacts): Promise<Problem[]> {
-  const ranges = clusterRanges(spec, vpc)
-  const overlaps = rangeProblems(ranges).map(({ path, message }) => {
-    const range = ranges.find((other) => other.path === path)
-    const free = range && proposeRange(range, ranges)
-    return free ? errorAt(path, `${message} ${free} is free.`, [free]) : errorAt(path, message)
-  })
+  const overlaps = rangeProblemsWithRemedies(clusterRanges(spec, vpc))
   const gateways = spec.new_nat_gateway ? await listGateways(api, spec.region_id, { VpcId: vpc.id }) : []
   const other = gateways.find((gateway) => gateway.NetworkType === 'internet')
   const message = `The VPC already has the NAT gateway ${other?.NatGatewayId}. A second one is billed, and carries no traffic until you route some to it.`
@@ -63,27 +59,16 @@ async function checkExistingVpc(api: Api, spec: NewCluster, vpc: VpcFacts): Prom
 function describeCluster(cloudName: string, spec: NewCluster, leftovers: Part[]): Consequence[] {
   const isPro = spec.cluster_spec === 'ack.pro.small'
   const edition = isPro ? 'a Pro control plane that is billed by the hour' : 'a Basic control plane'
-  const sentences: Consequence[] = [
-    {
-      tone: 'info',
-      text: `Creates the managed cluster ${cloudName} in ${spec.region_id}, with ${edition} and a billed load balancer for its API.`,
-    },
-    {
-      tone: 'info',
-      text: `Pods use ${spec.k8s_pod_cidr}. ${podCapacity(spec.k8s_pod_cidr ?? '', spec.node_cidr_mask ?? 0)}`,
-    },
-  ]
-  if (spec.endpoint_public_access)
-    sentences.push({ tone: 'warning', text: 'The Kubernetes API can be reached from the internet.' })
-  if (leftovers.length > 0) {
-    const text = `An earlier cluster of this name left ${listWords(
-      leftovers.map(({ label }) => label),
-      'and',
-      4,
-    )}. None of it is reused.`
-    sentences.push({ tone: 'warning', text })
-  }
-  return sentences
+  const left = leftovers.map(({ label }) => label)
+  return those(
+    info(
+      `Creates the managed cluster ${cloudName} in ${spec.region_id}, with ${edition} and a billed load balancer for its API.`,
+    ),
+    info(`Pods use ${spec.k8s_pod_cidr}. ${podCapacity(spec.k8s_pod_cidr ?? '', spec.node_cidr_mask ?? 0)}`),
+    spec.endpoint_public_access && warning('The Kubernetes API can be reached from the internet.'),
+    left.length > 0 &&
+      warning(`An earlier cluster of this name left ${listWords(left, 'and', 4)}. None of it is reused.`),
+  )
 }
 
 export async function planClusterCreation(
@@ -138,7 +123,7 @@ export async function planClusterCreation(
     consequences: [
       ...describeCluster(cloudName, spec, leftovers),
       ...consequences,
-      { tone: 'info', text: `Starts ${count(nodes, 'worker')} in the pool ${WORKER_POOL}.` },
+      info(`Starts ${count(nodes, 'worker')} in the pool ${WORKER_POOL}.`),
       await priceConsequence(api, region, workers, nodes),
       ...loginConsequences(spec),
     ],

@@ -1,3 +1,4 @@
+import { info } from '@/lib/core/consequences'
 import type { Consequence, DriverPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import type { PlannedStep } from '@/lib/core/step'
@@ -13,7 +14,7 @@ import { modifyStep, sizeOf } from './update-pool'
 
 export function loginConsequences({ password, key_name }: Pick<PoolSpec, 'password' | 'key_name'>): Consequence[] {
   if (password || key_name) return []
-  return [{ tone: 'info', text: 'The nodes get no password and no key pair, so nobody can log in to them over SSH.' }]
+  return [info('The nodes get no password and no key pair, so nobody can log in to them over SSH.')]
 }
 
 export async function planPoolCreation(
@@ -54,10 +55,7 @@ export async function planPoolCreation(
   const purchase = prepaidPurchase(spec, nodes)
   const scaling = bounds ? `, then ${bounds.min_size} to ${bounds.max_size} as the autoscaler sees fit` : ''
   const consequences: Consequence[] = [
-    {
-      tone: 'info',
-      text: `Starts ${count(nodes, 'node')} in ${cluster.name}, on Kubernetes ${cluster.currentVersion}${scaling}.`,
-    },
+    info(`Starts ${count(nodes, 'node')} in ${cluster.name}, on Kubernetes ${cluster.currentVersion}${scaling}.`),
     price,
     ...purchase.consequences,
     ...loginConsequences(spec),

@@ -1,3 +1,4 @@
+import { info, warning } from '@/lib/core/consequences'
 import type { Consequence } from '@/lib/core/driver'
 import type { PlannedStep } from '@/lib/core/step'
 import { count, listWords } from '@/lib/core/words'
@@ -65,10 +66,7 @@ export function planNetwork(name: string, spec: ClusterSpec & { region_id: strin
     ? `Uses ${listWords(spec.vswitch_ids)} in ${spec.vpc_id}. They stay yours, and are never deleted with the cluster.`
     : `Creates ${spec.vpc_id ? `in your VPC ${spec.vpc_id}` : `the VPC ${vpcName} (${cidr}) with`} ${newOnes}.`
   const egress: Consequence = spec.new_nat_gateway
-    ? {
-        tone: 'warning',
-        text: `Creates a NAT gateway and an EIP of ${EIP_MBITS} Mbit/s, both billed by the hour and by traffic.`,
-      }
+    ? warning(`Creates a NAT gateway and an EIP of ${EIP_MBITS} Mbit/s, both billed by the hour and by traffic.`)
     : {
         tone: spec.vpc_id ? 'info' : 'warning',
         text: 'Creates no NAT gateway. Unless the VPC has one, nodes cannot reach the internet.',
@@ -77,6 +75,6 @@ export function planNetwork(name: string, spec: ClusterSpec & { region_id: strin
     vpc,
     vswitches: vswitches.map(({ link }) => link),
     steps,
-    consequences: [{ tone: 'info', text: layout }, egress],
+    consequences: [info(layout), egress],
   }
 }

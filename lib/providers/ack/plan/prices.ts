@@ -1,4 +1,5 @@
 import { isCloudError } from '@/lib/core/cloud-error'
+import { danger, info, warning } from '@/lib/core/consequences'
 import type { Confirmation, Consequence } from '@/lib/core/driver'
 import { count } from '@/lib/core/words'
 import type { Api } from '../api/client'
@@ -44,7 +45,7 @@ async function quote(api: Api, region: string, spec: Priced): Promise<Quote | st
 /** What `nodes` machines cost, as Alibaba quotes it to this account. A plan stands without a price, and says so. */
 export async function priceConsequence(api: Api, region: string, spec: Priced, nodes: number): Promise<Consequence> {
   const found = await quote(api, region, spec)
-  if (typeof found === 'string') return { tone: 'warning', text: `The price could not be read. ${found}` }
+  if (typeof found === 'string') return warning(`The price could not be read. ${found}`)
   const digits = { minimumFractionDigits: 2, maximumFractionDigits: 3 }
   const money = (amount: number): string => `${amount.toLocaleString('en-US', digits)} ${found.currency}`
   const unit = spec.instance_charge_type === 'PrePaid' ? `for ${termOf(spec)}` : 'an hour'
@@ -52,10 +53,7 @@ export async function priceConsequence(api: Api, region: string, spec: Priced, n
     nodes > 1
       ? `, so ${money(found.price * nodes)} for ${spec.scaling_config ? 'up to ' : ''}${count(nodes, 'node')}`
       : ''
-  return {
-    tone: 'info',
-    text: `Alibaba's price for one ${found.type} with its disks is ${money(found.price)} ${unit}${total}.`,
-  }
+  return info(`Alibaba's price for one ${found.type} with its disks is ${money(found.price)} ${unit}${total}.`)
 }
 
 export function prepaidPurchase(
@@ -65,7 +63,7 @@ export function prepaidPurchase(
   if (spec.instance_charge_type !== 'PrePaid' || bought <= 0) return { consequences: [], confirmations: [] }
   const purchase = `${count(bought, 'prepaid machine')} for ${termOf(spec)}${spec.auto_renew ? ', renewing by itself' : ''}`
   return {
-    consequences: [{ tone: 'danger', text: `Buys ${purchase}. Deleting the pool does not end the subscription.` }],
+    consequences: [danger(`Buys ${purchase}. Deleting the pool does not end the subscription.`)],
     confirmations: [{ id: 'prepaid', text: `Charge the account now for ${purchase}.` }],
   }
 }
@@ -73,5 +71,5 @@ export function prepaidPurchase(
 export function prepaidStaying(amount: number): Consequence[] {
   if (amount === 0) return []
   const text = `Leaves ${count(amount, 'prepaid machine')}, which Alibaba does not release: still billed, and listed under leftovers.`
-  return [{ tone: 'danger', text }]
+  return [danger(text)]
 }

@@ -1,4 +1,5 @@
 import { orNull } from '@/lib/core/cloud-error'
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import { errorAt } from '@/lib/core/problem'
@@ -11,14 +12,9 @@ import type { DeletePoolInput, RemoveNodesInput } from '../steps/change-pool'
 import { prepaidStaying } from './prices'
 
 export function releasing(amount: number): Consequence[] {
-  return amount > 0
-    ? [
-        {
-          tone: 'danger',
-          text: `Releases ${count(amount, 'machine')}, with all data on the disks that came with each.`,
-        },
-      ]
-    : []
+  return those(
+    amount > 0 && danger(`Releases ${count(amount, 'machine')}, with all data on the disks that came with each.`),
+  )
 }
 
 export async function planPoolDeletion(api: Api, pool: ObservedResource): Promise<DriverPlan> {
@@ -64,8 +60,8 @@ export async function planNodeRemoval(api: Api, pool: ObservedResource, nodeIds:
     problems: [],
     steps: [{ type: 'remove-nodes', title: `Remove ${names}`, input }],
     consequences: [
-      { tone: 'warning', text: `Alibaba evicts any pod that is still on ${names}.` },
-      { tone: 'info', text: `The pool then has ${count(nodesAfter, 'node')}.` },
+      warning(`Alibaba evicts any pod that is still on ${names}.`),
+      info(`The pool then has ${count(nodesAfter, 'node')}.`),
       ...releasing(nodes.length - prepaid.length),
       ...prepaidStaying(prepaid.length),
     ],

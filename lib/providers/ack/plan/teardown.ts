@@ -1,3 +1,4 @@
+import { danger, info, warning } from '@/lib/core/consequences'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { Part } from '@/lib/core/observation'
 import { errorAt } from '@/lib/core/problem'
@@ -43,25 +44,17 @@ async function planNetworkRemoval(api: Api, parts: Part[], departing: Departing)
 
   const consequences = pieces
     .filter(({ cloudId }) => kept.has(cloudId))
-    .map(
-      ({ label, cloudId }): Consequence => ({
-        tone: 'warning',
-        text: `Keeps ${label} as a leftover: ${kept.get(cloudId)}.`,
-      }),
-    )
+    .map(({ label, cloudId }): Consequence => warning(`Keeps ${label} as a leftover: ${kept.get(cloudId)}.`))
   if (going.length > 0) {
     const text = `Deletes what Nodeyard made for the cluster: ${listWords(
       going.map(({ label }) => label),
       'and',
       20,
     )}.`
-    consequences.unshift({ tone: 'danger', text })
+    consequences.unshift(danger(text))
   }
   if (going.some(({ type }) => type === 'snat-entry') && !going.some(({ type }) => type === 'vpc')) {
-    consequences.push({
-      tone: 'warning',
-      text: 'Whatever else reaches the internet through these SNAT entries loses that way out.',
-    })
+    consequences.push(warning('Whatever else reaches the internet through these SNAT entries loses that way out.'))
   }
   return { steps, consequences }
 }
@@ -84,12 +77,9 @@ async function keptByAlibaba(
   const going = made.filter((row) => !kept.includes(row) && !row.instanceId?.startsWith('i-')).map(name)
   const consequences: Consequence[] = []
   if (going.length > 0)
-    consequences.push({
-      tone: 'danger',
-      text: `Alibaba also deletes ${listWords(going)}, unless something else uses them.`,
-    })
+    consequences.push(danger(`Alibaba also deletes ${listWords(going)}, unless something else uses them.`))
   if (kept.length > 0)
-    consequences.push({ tone: 'warning', text: `Alibaba keeps, and may still bill for, ${listWords(kept.map(name))}.` })
+    consequences.push(warning(`Alibaba keeps, and may still bill for, ${listWords(kept.map(name))}.`))
   const note = 'It holds data and is billed by the hour. Release it in the ECS console.'
   const detail = { region: cluster.regionId, refusal: 'Nodeyard erases no volume. Use the ECS console.' }
   const disks = kept
@@ -132,17 +122,15 @@ export async function planClusterDeletion(api: Api, id: string, parts: Part[]): 
     .flat()
     .filter((given) => !parts.some(({ cloudId }) => cloudId === given))
   const consequences: Consequence[] = [
-    {
-      tone: 'danger',
-      text: `Deletes the cluster ${cluster.name} with its node pools and all that runs on its ${count(nodes.length, 'node')}.`,
-    },
+    danger(
+      `Deletes the cluster ${cluster.name} with its node pools and all that runs on its ${count(nodes.length, 'node')}.`,
+    ),
     ...releasing(released.length),
     ...prepaidStaying(prepaid.length),
     ...alibabas.consequences,
     ...network.consequences,
   ]
-  if (theirs.length > 0)
-    consequences.push({ tone: 'info', text: `Does not touch ${listWords(theirs)}, which Nodeyard did not make.` })
+  if (theirs.length > 0) consequences.push(info(`Does not touch ${listWords(theirs)}, which Nodeyard did not make.`))
   const steps = [{ type: 'delete-cluster', title: `Delete cluster ${cluster.name}`, input }, ...network.steps]
   return { problems: [], steps, consequences, nodesAfter: 0 }
 }
@@ -160,7 +148,7 @@ export async function planCleanUp(api: Api, parts: Part[]): Promise<DriverPlan> 
   const untouchable = parts.filter(({ type }) => type === 'instance' || type === 'disk').map(({ label }) => label)
   if (untouchable.length > 0) {
     const text = `Keeps ${listWords(untouchable, 'and', 4)}: Nodeyard ends no subscription and erases no volume. Use the ECS console.`
-    consequences.push({ tone: 'warning', text })
+    consequences.push(warning(text))
   }
   if (steps.length > 0) return { problems: [], steps, consequences, nodesAfter: 0 }
   return refusedPlan(errorAt('', ['Nothing can be removed yet.', ...consequences.map(({ text }) => text)].join(' ')))

@@ -1,3 +1,4 @@
+import { warning } from '@/lib/core/consequences'
 import { type Change, touches } from '@/lib/core/diff'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
@@ -96,7 +97,7 @@ export async function planClusterUpdate(
     const input: UpgradeClusterInput = { ...target, version: spec.k8s_version }
     steps.push({ type: 'upgrade-cluster', title: `Upgrade the control plane to ${spec.k8s_version}`, input })
     const text = `Upgrades the control plane to ${spec.k8s_version}, which cannot be undone. Nodes keep their version until their pool is upgraded.`
-    consequences.push({ tone: 'warning', text })
+    consequences.push(warning(text))
   }
 
   const pool = workerPoolOf(pools)

@@ -1,3 +1,4 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type Change, touches } from '@/lib/core/diff'
 import type { Consequence, DriverPlan } from '@/lib/core/driver'
 import { isWithin } from '@/lib/core/json'
@@ -87,34 +88,25 @@ function modifySteps({ pool, after, changes }: PoolEdit, goal: Goal): PlannedSte
 
 function describe({ pool, after, changes }: PoolEdit, nodes: number): Consequence[] {
   const { scaling_config: bounds } = after
-  const sentences: Consequence[] = []
-  const say = (tone: Consequence['tone'], text: string): void => void sentences.push({ tone, text })
-  if (nodes > pool.wanted) say('info', `Adds ${count(nodes - pool.wanted, 'node')}.`)
-  if (nodes < pool.present) {
-    const how = 'Alibaba chooses which, and does not drain them. To have them drained, choose the nodes that go.'
-    say('danger', `Removes ${count(pool.present - nodes, 'node')}. ${how}`)
-  }
-  if (touches(changes, 'scaling_config')) {
-    say(
-      'info',
-      bounds
-        ? `The autoscaler keeps ${bounds.min_size} to ${count(bounds.max_size, 'node')}.`
-        : `Autoscaling ends, at ${count(nodes, 'node')}.`,
-    )
-  }
-  if (touches(changes, 'labels', 'taints'))
-    say('info', 'Labels and taints change on the nodes that exist too, without a restart.')
-  if (touches(changes, 'taints') && after.taints?.some(({ effect }) => effect === 'NoExecute')) {
-    say('warning', 'A NoExecute taint evicts the pods that do not tolerate it.')
-  }
+  const how = 'Alibaba chooses which, and does not drain them. To have them drained, choose the nodes that go.'
+  const scaling = bounds
+    ? `The autoscaler keeps ${bounds.min_size} to ${count(bounds.max_size, 'node')}.`
+    : `Autoscaling ends, at ${count(nodes, 'node')}.`
+  const evicts = touches(changes, 'taints') && after.taints?.some(({ effect }) => effect === 'NoExecute')
   const later = changes.filter(({ path }) => !isAmong(path, LIVE_PATHS)).map(({ label }) => label)
-  if (later.length > 0 && pool.present > 0) {
-    say(
-      'warning',
-      `For new nodes only: ${listWords(later)}. The pool keeps its ${count(pool.present, 'present node')} unchanged.`,
-    )
-  }
-  return sentences
+  return those(
+    nodes > pool.wanted && info(`Adds ${count(nodes - pool.wanted, 'node')}.`),
+    nodes < pool.present && danger(`Removes ${count(pool.present - nodes, 'node')}. ${how}`),
+    touches(changes, 'scaling_config') && info(scaling),
+    touches(changes, 'labels', 'taints') &&
+      info('Labels and taints change on the nodes that exist too, without a restart.'),
+    evicts && warning('A NoExecute taint evicts the pods that do not tolerate it.'),
+    later.length > 0 &&
+      pool.present > 0 &&
+      warning(
+        `For new nodes only: ${listWords(later)}. The pool keeps its ${count(pool.present, 'present node')} unchanged.`,
+      ),
+  )
 }
 
 export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPlan> {
@@ -135,10 +127,9 @@ export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPl
   const steps = modifySteps(edit, { size, prepaid })
   const consequences = [describe(edit, nodes), price, purchase.consequences].flat()
   if (prepaid.length > 0) {
-    consequences.push({
-      tone: 'danger',
-      text: 'A prepaid machine that leaves the pool is not released: it is still billed, and listed under leftovers.',
-    })
+    consequences.push(
+      danger('A prepaid machine that leaves the pool is not released: it is still billed, and listed under leftovers.'),
+    )
   }
 
   const version = after.upgrade_policy?.kubernetes_version
@@ -147,7 +138,7 @@ export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPl
     const input: UpgradePoolInput = { cluster: cluster.clusterId, pool: pool.id, goal: { version }, atOnce }
     steps.push({ type: 'upgrade-pool', title: `Upgrade ${pool.name} to ${version}`, input })
     const text = `Upgrades ${count(nodes, 'node')} to ${version}, ${atOnce} at a time. Each keeps its disks, and its kubelet restarts.`
-    consequences.push({ tone: 'warning', text })
+    consequences.push(warning(text))
   }
   return {
     problems: [...loginProblems(edit), ...problems],

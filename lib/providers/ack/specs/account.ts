@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
+import { endpointUrl } from '@/lib/core/values'
 import { regionId } from './rules'
 
 export const accountSchema = z.strictObject({
@@ -25,17 +26,11 @@ export const accountSchema = z.strictObject({
     help: 'Only for a temporary AccessKey from STS. Nodeyard cannot renew it.',
     secret: true,
   }),
-  endpoint: field(
-    text(
-      /^(https:\/\/[a-z0-9.-]+|http:\/\/(127\.0\.0\.1|localhost))(:\d{1,5})?\/?$/i,
-      'Must be https://HOST or https://HOST:PORT. Plain http is for this machine alone.',
-    ).optional(),
-    {
-      label: 'Endpoint',
-      help: 'One address for all ACK, VPC and ECS calls, such as the sandbox or a gateway of yours.',
-      placeholder: "Alibaba's own",
-    },
-  ),
+  endpoint: field(endpointUrl.optional(), {
+    label: 'Endpoint',
+    help: 'One address for all ACK, VPC and ECS calls, such as the sandbox or a gateway of yours.',
+    placeholder: "Alibaba's own",
+  }),
 })
 
 export type AccountSettings = z.infer<typeof accountSchema>

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { isPrivate, overlaps, parseCidr } from '@/lib/core/cidr'
 import { field, text } from '@/lib/core/field'
 import type { Spec } from '@/lib/core/json'
-import { cidr, MOST_VSWITCHES, networkName, vswitchIds } from './rules'
+import { cidr } from '@/lib/core/values'
+import { MOST_VSWITCHES, networkName, vswitchIds } from './rules'
 
 const FORBIDDEN_IN_VPC = ['100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4']
 

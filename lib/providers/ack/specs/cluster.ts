@@ -5,6 +5,7 @@ import { defineKind, type LoadedChoices, type Preview } from '@/lib/core/kind'
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
 import { rangeProblems } from '@/lib/core/ranges'
 import { fieldAt, shapeOf } from '@/lib/core/shape'
+import { minorOf } from '@/lib/core/versions'
 import { count } from '@/lib/core/words'
 import {
   chosenVpc,
@@ -62,7 +63,7 @@ function review({ name, spec }: { name: string; spec: ClusterSpec }): Problem[] 
       warn(path, 'Is not used, as no vSwitch is created.')
     }
   }
-  if (Number(spec.k8s_version?.split('.')[1]) < OLDEST_PLAUSIBLE_MINOR) {
+  if (spec.k8s_version && minorOf(spec.k8s_version) < OLDEST_PLAUSIBLE_MINOR) {
     warn('k8s_version', `Alibaba has retired ${spec.k8s_version}. A plan lists the versions on offer.`)
   }
   if (spec.k8s_name_prefix && !NAME_PATTERN.test(clusterCloudName(name, spec))) {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { field, text } from '@/lib/core/field'
+import { field } from '@/lib/core/field'
 import { isObject, type Json } from '@/lib/core/json'
+import { kubernetesKey, kubernetesValue, TAINT_EFFECTS } from '@/lib/core/values'
 import { machineFields } from './pool-machine-fields'
 import { instanceTypes, kubernetesVersion, MOST_POOL_NODES, vswitchIds } from './rules'
 
@@ -8,25 +9,16 @@ const size = z.int().min(0).max(MOST_POOL_NODES)
 const kubernetes = { group: 'Kubernetes' } as const
 
 const keyAndValue = {
-  key: field(
-    text(
-      /^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
-      'Must be a Kubernetes key, such as tier or example.com/tier.',
-    ),
-    { label: 'Key', help: 'A name of up to 63 characters, with an optional prefix and slash.' },
-  ),
-  value: field(
-    text(
-      /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
-      'Use up to 63 letters, digits, hyphens, underscores or dots, with a letter or digit at each end.',
-    ).optional(),
-    { label: 'Value', help: 'May be empty.' },
-  ),
+  key: field(kubernetesKey, {
+    label: 'Key',
+    help: 'A name of up to 63 characters, with an optional prefix and slash.',
+  }),
+  value: field(kubernetesValue.optional(), { label: 'Value', help: 'May be empty.' }),
 }
 
 const taint = z.strictObject({
   ...keyAndValue,
-  effect: field(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']), {
+  effect: field(z.enum(TAINT_EFFECTS), {
     label: 'Effect',
     help: 'NoExecute also evicts the pods that are already there.',
     default: 'NoSchedule',

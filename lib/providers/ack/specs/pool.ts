@@ -92,7 +92,7 @@ export const poolKind = defineKind<PoolSpec>({
   nodeLabelsPath: 'labels',
   scale: { path: 'desired_size', unit: 'nodes' },
   replacement: 'successor',
-  successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,
+  longestName: 63,
   verbs: [
     {
       id: 'remove-node',

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { cidrFault } from '@/lib/core/cidr'
 import { text } from '@/lib/core/field'
 import { MASK } from '@/lib/core/secrets'
 
@@ -24,13 +23,6 @@ export const kubernetesVersion = text(
   /^1\.\d+(\.\d+(-[a-z0-9.-]+)?)?$/,
   'Must be a version such as 1.35 or 1.35.7-aliyun.1.',
 )
-
-export function cidr(shortest: number, longest: number): z.ZodString {
-  return z.string().superRefine((value, context) => {
-    const message = cidrFault(value, shortest, longest)
-    if (message) context.addIssue({ code: 'custom', message })
-  })
-}
 
 export function distinct(item: z.ZodString, most: number): z.ZodArray<z.ZodString> {
   return z
@@ -71,7 +63,3 @@ export const isReservedKey = (key: string): boolean =>
 
 /** `cn-hongkong-b` is in `cn-hongkong`, and `ap-southeast-1a` in `ap-southeast-1`. */
 export const regionOfZone = (zone: string): string => zone.replace(/-?[a-z]$/, '')
-
-/** `1.35` and `1.35.7` both stand for `1.35.7-aliyun.1`. */
-export const isSameRelease = (wanted: string, full: string): boolean =>
-  full === wanted || full.startsWith(`${wanted}.`) || full.startsWith(`${wanted}-`)

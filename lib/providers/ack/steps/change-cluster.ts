@@ -1,11 +1,10 @@
 import { DeleteClusterRequest, ModifyClusterRequest, UpgradeClusterRequest } from '@alicloud/cs20151215'
 import { CloudError, orNull } from '@/lib/core/cloud-error'
 import type { Part } from '@/lib/core/observation'
-import { defineStep, type Step, type StepResult } from '@/lib/core/step'
+import { defineStep, giveUpAfter, type Step, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { type Cluster, findCluster, getCluster } from '../api/clusters'
 import { findTask, hasFailed, isUnderWay, latestTask, taskFailure } from '../api/tasks'
-import { giveUpAfter } from './inputs'
 
 type Target = { region: string; cluster: string }
 export type ModifyClusterInput = Target & { protection?: boolean; channel?: string | null }

@@ -9,7 +9,7 @@ import { diffSpecs } from '@/lib/core/diff'
 import type { JsonObject, Spec } from '@/lib/core/json'
 import type { Part } from '@/lib/core/observation'
 import { shapeOf } from '@/lib/core/shape'
-import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { defineStep, giveUpAfter, type Step, type StepContext, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { regionOf } from '../api/clusters'
 import { getPool, listNodes, versionOf } from '../api/pools'
@@ -17,7 +17,7 @@ import { findTask, hasFailed, isUnderWay, latestTask, taskFailure } from '../api
 import { poolSpecOf } from '../pool-mapping'
 import { poolFields } from '../specs/pool-fields'
 import { following, followPool, type Goal, type PoolHandle } from './follow-pool'
-import { giveUpAfter, type Link, linked } from './inputs'
+import { type Link, linked } from './inputs'
 import { keepingHiddenEntries } from './unmodelled'
 
 type Target = { cluster: string; pool: Link; goal: Goal }

@@ -1,11 +1,11 @@
 import { CreateClusterRequest, DeleteClusterRequest, ModifyClusterRequest } from '@alicloud/cs20151215'
 import { CloudError, orNull } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
-import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { defineStep, giveUpAfter, type Step, type StepContext, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { findCluster, findClusterNamed, type ListedCluster, TAGS, tagOf } from '../api/clusters'
 import { findTask, hasFailed, latestTask, taskFailure } from '../api/tasks'
-import { giveUpAfter, type Link, linked } from './inputs'
+import { type Link, linked } from './inputs'
 
 export type CreateClusterInput = {
   request: JsonObject & { name: string; regionId: string; tags: { key: string; value: string }[] }

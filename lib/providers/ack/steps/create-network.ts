@@ -1,6 +1,6 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
-import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { defineStep, giveUpAfter, type Step, type StepContext, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { TAGS } from '../api/clusters'
 import {
@@ -16,7 +16,7 @@ import {
   type Vswitch,
 } from '../api/network'
 import { findPiece, type Piece, type PieceType } from '../parts'
-import { giveUpAfter, type Link, linked } from './inputs'
+import { type Link, linked } from './inputs'
 
 /** `key` names the piece's id among the operation's outputs. */
 type Named = { region: string; key: string; name: string; label: string }
@@ -101,7 +101,7 @@ function associateEip(api: Api): Step {
     },
     async poll(context) {
       const result = await look(context)
-      if (result?.state !== 'done') giveUpAfter(15, context, 'the elastic IP is still not bound to the gateway.')
+      if (result?.state !== 'done') giveUpAfter(15, context, 'The elastic IP is still not bound to the gateway.')
       return result ?? { state: 'running', handle: null }
     },
     recover: async (context) => (await look(context)) ?? { state: 'absent' },

@@ -1,10 +1,10 @@
 import { CloudError, orNull } from '@/lib/core/cloud-error'
 import type { Part } from '@/lib/core/observation'
 import type { StepContext, StepResult } from '@/lib/core/step'
+import { giveUpAfter } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { getPool, listNodes, type Pool, versionOf } from '../api/pools'
 import { findTask, hasFailed, isUnderWay, taskFailure } from '../api/tasks'
-import { giveUpAfter } from './inputs'
 
 /** What the pool must look like for the step to be done. */
 export type Goal = {

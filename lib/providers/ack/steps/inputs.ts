@@ -9,8 +9,3 @@ export function linked({ outputs }: Pick<StepContext, 'outputs'>, link: Link): s
   if (typeof value !== 'string') throw new CloudError('failed', 'An earlier step did not report what this one needs.')
   return value
 }
-
-export function giveUpAfter(minutes: number, { startedAt }: Pick<StepContext, 'startedAt'>, situation: string): void {
-  if (Date.now() - startedAt > minutes * 60_000)
-    throw new CloudError('failed', `After ${minutes} minutes: ${situation}`)
-}

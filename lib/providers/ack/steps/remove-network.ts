@@ -1,8 +1,7 @@
 import { CloudError, isCloudError, orNull } from '@/lib/core/cloud-error'
-import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
+import { defineStep, giveUpAfter, type Step, type StepContext, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
 import { findPiece, type Piece, removePiece } from '../parts'
-import { giveUpAfter } from './inputs'
 
 export type UnbindInput = { eip: Piece; gateway: string }
 
@@ -62,7 +61,7 @@ function unbinding(api: Api): Step {
     },
     async poll(context) {
       const result = await look(context.input)
-      if (result?.state !== 'done') giveUpAfter(3 * DRAIN_MINUTES, context, 'the elastic IP is still bound.')
+      if (result?.state !== 'done') giveUpAfter(3 * DRAIN_MINUTES, context, 'The elastic IP is still bound.')
       return result ?? { state: 'running', handle: null }
     },
     recover: async ({ input }) => (await look(input)) ?? { state: 'absent' },

@@ -1,3 +1,4 @@
+import { allByToken } from '@/lib/core/paging'
 import type { Google, RestCall } from './google'
 
 export interface Manager {
@@ -46,16 +47,14 @@ export function groupAddress(url: string): GroupAddress {
 
 export const groupPath = ({ zone, name }: GroupAddress): string => `zones/${zone}/instanceGroupManagers/${name}`
 
-export async function allPages<Page>(google: Google, call: RestCall): Promise<Page[]> {
-  const pages: Page[] = []
-  let pageToken: string | undefined
-  do {
-    const params = { ...call.params, pageToken }
-    const page = await google.rest<Page & { nextPageToken?: string }>({ ...call, params })
-    pages.push(page)
-    pageToken = page.nextPageToken
-  } while (pageToken)
-  return pages
+export function allPages<Page>(google: Google, call: RestCall): Promise<Page[]> {
+  return allByToken(async (pageToken) => {
+    const page = await google.rest<Page & { nextPageToken?: string }>({
+      ...call,
+      params: { ...call.params, pageToken },
+    })
+    return { rows: [page], next: page.nextPageToken }
+  })
 }
 
 export async function listItems<Item>(google: Google, call: RestCall): Promise<Item[]> {

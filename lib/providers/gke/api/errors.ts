@@ -1,4 +1,4 @@
-import { CloudError, type CloudErrorType, isCloudError } from '@/lib/core/cloud-error'
+import { CloudError, type CloudErrorType, isCloudError, wasNeverSent } from '@/lib/core/cloud-error'
 import { scrub } from '@/lib/core/secrets'
 
 /** What the SDK, the HTTP client under it, and Node may each put on an error. Class names do not survive bundling. */
@@ -28,7 +28,6 @@ const WAITING =
   /^(CLUSTER_ALREADY_HAS_OPERATION|ABORTED|RATE_LIMIT_EXCEEDED|(userR|r)ateLimitExceeded|resourceNotReady)$/
 const BUSY_IN_WORDS = /incompatible operation|try again once it is done/i
 const NO_CAPACITY = /STOCKOUT|RESOURCE_POOL_EXHAUSTED|QUOTA_EXCEEDED|quotaExceeded|Insufficient \w* ?quota/
-const NEVER_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'EHOSTUNREACH'])
 
 export const UNAUTHENTICATED = 'UNAUTHENTICATED'
 
@@ -43,10 +42,6 @@ function typeOf(status: number, code: string, message: string, write: boolean): 
   return status === 409 ? 'conflict' : 'invalid'
 }
 
-function neverSent(error: Thrown | undefined): boolean {
-  return error !== undefined && (NEVER_SENT.has(String(error.code)) || neverSent(error.cause))
-}
-
 export function translateError(thrown: unknown, write: boolean, token: string): CloudError {
   if (isCloudError(thrown)) return thrown
   const error = thrown as Thrown
@@ -55,7 +50,7 @@ export function translateError(thrown: unknown, write: boolean, token: string): 
   const status = error.httpStatusCode ?? error.response?.status
   // A good reply that broke off or could not be read says as little as none.
   if (status === undefined || status < 400) {
-    const type = write && !neverSent(error) ? 'outcome-unknown' : 'unreachable'
+    const type = write && !wasNeverSent(error) ? 'outcome-unknown' : 'unreachable'
     return new CloudError(type, `Google Cloud did not answer: ${message}`)
   }
   const reason = error.reason ?? body?.errors?.[0]?.reason ?? GRPC_CODES[Number(error.code)] ?? String(status)

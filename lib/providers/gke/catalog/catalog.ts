@@ -1,4 +1,5 @@
 import { orNull } from '@/lib/core/cloud-error'
+import { catalogNamed } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import type { Choice } from '@/lib/core/kind'
 import { count } from '@/lib/core/words'
@@ -110,5 +111,5 @@ const CATALOGS: Record<string, (google: Google, given: JsonObject) => Promise<Ch
 }
 
 export async function catalog(google: Google, name: string, given: JsonObject): Promise<Choice[]> {
-  return Object.hasOwn(CATALOGS, name) ? ((await CATALOGS[name]?.(google, given)) ?? []) : []
+  return catalogNamed(CATALOGS, name)(google, given)
 }

@@ -1,8 +1,8 @@
 import { isPrivate } from '@/lib/core/cidr'
 import type { Choice } from '@/lib/core/kind'
+import type { TakenRange } from '@/lib/core/ranges'
 import { listClusters } from '../api/container'
 import type { Cluster, Google } from '../api/google'
-import type { TakenRange } from '../specs/cluster-ranges'
 import { networkSpelling } from '../wire/cluster'
 import { listSubnets } from './offer'
 

@@ -1,17 +1,18 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type Change, touches } from '@/lib/core/diff'
 import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { minorOf } from '@/lib/core/versions'
 import { count, listWords } from '@/lib/core/words'
 import { getCluster } from '../api/container'
 import type { Cluster, Google } from '../api/google'
-import { MOST_MINORS_BEHIND, minorOf } from '../catalog/versions'
+import { MOST_MINORS_BEHIND } from '../catalog/versions'
 import type { ClusterSpec } from '../specs/cluster-schema'
 import { isZone } from '../specs/names'
 import { CLUSTER_CALLS } from '../steps/cluster-calls'
 import { valuesFor } from '../steps/values'
 import { identityProblems } from './cluster-create'
-import { danger, info, those, warning } from './words'
 
 function upgradeProblems({ currentMasterVersion, nodePools }: Cluster, version: string): Problem[] {
   const minor = minorOf(currentMasterVersion ?? '')

@@ -1,3 +1,4 @@
+import { info, those, warning } from '@/lib/core/consequences'
 import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import { errorAt, type Problem } from '@/lib/core/problem'
@@ -12,7 +13,6 @@ import { FIRST_POOL, isZone, regionOf } from '../specs/names'
 import { clusterMessage } from '../wire/cluster'
 import { newPoolMessage } from '../wire/new-pool'
 import { saleProblems, zoneProblems } from './pool-checks'
-import { info, those, warning } from './words'
 
 export function identityProblems({ project }: Google, spec: ClusterSpec): Problem[] {
   const [given, only] = [spec.workloadIdentityConfig?.workloadPool, `${project}.svc.id.goog`]

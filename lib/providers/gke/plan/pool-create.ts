@@ -1,3 +1,4 @@
+import { info, those, warning } from '@/lib/core/consequences'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { type JsonObject, withValueAt } from '@/lib/core/json'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
@@ -10,7 +11,6 @@ import { boundsInWords, mostNodes, sizeInWords, startingCount } from '../specs/c
 import type { PoolSpec } from '../specs/pool-schema'
 import { inheritance, newPoolMessage } from '../wire/new-pool'
 import { poolProblems, sizeProblems } from './pool-checks'
-import { info, those, warning } from './words'
 
 function argumentProblems(spec: PoolSpec, predecessor: PoolSpec | undefined): Problem[] {
   const { createPodRange, podRange, podIpv4CidrBlock } = spec.networkConfig ?? {}

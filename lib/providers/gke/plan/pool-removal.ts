@@ -1,8 +1,8 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import { errorAt } from '@/lib/core/problem'
 import { count, listWords } from '@/lib/core/words'
-import { danger, info, those, warning } from './words'
 
 export function planPoolDeletion({ cloudName, wantedNodes }: ObservedResource): DriverPlan {
   return {

@@ -1,18 +1,18 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type Change, touches } from '@/lib/core/diff'
 import { type Consequence, type DriverPlan, destroyConfirmation, refusedPlan } from '@/lib/core/driver'
 import type { ObservedResource } from '@/lib/core/observation'
 import type { PlannedStep } from '@/lib/core/step'
+import { compareVersions } from '@/lib/core/versions'
 import { count, listWords } from '@/lib/core/words'
 import { getCluster, poolIn } from '../api/container'
 import type { Google } from '../api/google'
-import { compareVersions } from '../catalog/versions'
 import { boundsInWords, mostNodes, sizeInWords } from '../specs/counts'
 import type { PoolSpec } from '../specs/pool-schema'
 import { nodesAtOnce } from '../specs/upgrade-fields'
 import { POOL_CALLS } from '../steps/pool-calls'
 import { valuesFor } from '../steps/values'
 import { poolProblems, sizeProblems } from './pool-checks'
-import { danger, info, those, warning } from './words'
 
 interface Edit {
   name: string

@@ -1,4 +1,4 @@
-import { type CloudError, isCloudError, orNull } from '@/lib/core/cloud-error'
+import { orGap, orNull } from '@/lib/core/cloud-error'
 import type { ObservedNode } from '@/lib/core/observation'
 import {
   type Aggregate,
@@ -62,16 +62,12 @@ async function nodesOf(google: Google, manager: Manager, instances: Instance[]):
 export async function readGroups(google: Google, urls: string[], everything: boolean): Promise<Groups> {
   const groups: Groups = { byUrl: new Map(), unreachable: [], gaps: [] }
   if (urls.length === 0) return groups
-  const noteGap = (error: unknown): null => {
-    if (!everything || !isCloudError(error)) throw error
-    groups.gaps.push(`Nodes could not be read: ${(error as CloudError).message}`)
-    return null
-  }
+  const tolerating = <T>(read: Promise<T>): Promise<T | null> => (everything ? orGap(groups.gaps, 'Nodes', read) : read)
   const stems = urls.map((url) => lastSegment(url).replace(/-grp$/, ''))
   const names = everything ? EVERY_NAME : `(${stems.join('|')}).*`
   const [managers, instances]: [Aggregate<Manager>, Aggregate<Instance> | null] = await Promise.all([
     listManagers(google, names),
-    listInstances(google, names).catch(noteGap),
+    tolerating(listInstances(google, names)),
   ])
   groups.unreachable = [...new Set([...managers.unreachable, ...(instances?.unreachable ?? [])])]
 
@@ -82,7 +78,7 @@ export async function readGroups(google: Google, urls: string[], everything: boo
     const manager = byAddress.get(`${zone}/${name}`)
     if (!manager) return
     const own = machines.get(`${zone}/${manager.baseInstanceName}`) ?? []
-    const nodes = instances && (await nodesOf(google, manager, own).catch(noteGap))
+    const nodes = instances && (await tolerating(nodesOf(google, manager, own)))
     groups.byUrl.set(url, { zone, instanceGroup: manager.instanceGroup, targetSize: manager.targetSize ?? 0, nodes })
   }
   await Promise.all(urls.map(add))

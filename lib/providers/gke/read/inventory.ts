@@ -1,4 +1,4 @@
-import { CloudError, isCloudError, orNull } from '@/lib/core/cloud-error'
+import { CloudError, orGap, orNull } from '@/lib/core/cloud-error'
 import type { Listing, ObservedResource, ResourceRef } from '@/lib/core/observation'
 import { listWords } from '@/lib/core/words'
 import { groupAddress } from '../api/compute'
@@ -31,14 +31,9 @@ export async function listAccount(google: Google): Promise<Listing> {
   const pools = standard.flatMap((cluster) => (cluster.nodePools ?? []).map((pool) => ({ cluster, pool })))
   const urls = pools.flatMap(({ pool }) => pool.instanceGroupUrls ?? [])
 
-  let groups: Groups
-  try {
-    groups = await readGroups(google, urls, true)
-  } catch (error) {
-    if (!isCloudError(error)) throw error
-    // A pool's size is in its groups. Reporting the pool without it would look like a resize.
-    return { resources, gaps: [...gaps, `Node pools could not be read from Compute Engine: ${error.message}`] }
-  }
+  const groups = await orGap(gaps, 'The node pools’ groups in Compute Engine', readGroups(google, urls, true))
+  // A pool's size is in its groups. Reporting the pool without it would look like a resize.
+  if (!groups) return { resources, gaps }
   const silent = pools.flatMap(({ pool }) => silentZones(pool, groups))
   for (const { cluster, pool } of pools) {
     if (silentZones(pool, groups).length === 0) resources.push(observePool(google, cluster, pool, groups))

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { field } from '@/lib/core/field'
 import { MASK } from '@/lib/core/secrets'
+import { endpointUrl } from '@/lib/core/values'
 import { projectId } from './names'
 
 /** Nothing else in a key file is used. Other types of credential file name commands to run and URLs to fetch. */
@@ -18,9 +19,6 @@ export function parseKeyFile(text: string): z.infer<typeof keyFile> | undefined 
     return undefined
   }
 }
-
-/** Each call carries a token, so plain HTTP is for this machine alone. */
-const ENDPOINT = /^(https:\/\/[\w.-]+|http:\/\/(127\.0\.0\.1|localhost))(:\d{1,5})?\/?$/
 
 export const account = z.strictObject({
   credentials: field(
@@ -45,14 +43,11 @@ export const account = z.strictObject({
     common: true,
     placeholder: 'The project of the key',
   }),
-  endpoint: field(
-    z.string().regex(ENDPOINT, 'Must be https://HOST, or http://127.0.0.1:PORT, with no path.').optional(),
-    {
-      label: 'Endpoint',
-      help: "One address that serves the GKE, Compute, IAM and token APIs in place of Google's own, such as a proxy.",
-      placeholder: "Google's own",
-    },
-  ),
+  endpoint: field(endpointUrl.optional(), {
+    label: 'Endpoint',
+    help: "One address that serves the GKE, Compute, IAM and token APIs in place of Google's own, such as a proxy.",
+    placeholder: "Google's own",
+  }),
 })
 
 export type AccountSettings = z.infer<typeof account>

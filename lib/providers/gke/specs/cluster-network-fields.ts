@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { field, refuse } from '@/lib/core/field'
 import type { Json } from '@/lib/core/json'
+import { cidr } from '@/lib/core/values'
 import { GROUPS } from './groups'
-import { cidr, cidrOrSize, computeName, sameRange } from './values'
+import { cidrOrSize, computeName, sameRange } from './values'
 
 const group = GROUPS.network
 

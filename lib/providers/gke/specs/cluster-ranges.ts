@@ -1,6 +1,6 @@
 import { parseCidr } from '@/lib/core/cidr'
 import type { PlannedRange } from '@/lib/core/kind'
-import { podCapacity } from '@/lib/core/ranges'
+import { existingRanges, podCapacity, type TakenRange } from '@/lib/core/ranges'
 
 interface Addressing {
   ipAllocationPolicy?: {
@@ -12,9 +12,6 @@ interface Addressing {
   defaultMaxPodsPerNode?: number
 }
 
-/** A range of a network: a subnet's, or a cluster's. */
-export type TakenRange = { label: string; cidr: string }
-
 /** The size of the pod range that GKE picks by itself. */
 const USUAL_POD_PREFIX = 14
 
@@ -24,7 +21,7 @@ export function rangesOf(spec: Addressing, taken: TakenRange[] = []): PlannedRan
   // A node's block has at least twice as many addresses as it may have pods.
   const nodeMask = 32 - Math.ceil(Math.log2(2 * perNode))
   return [
-    ...taken.map((range) => ({ ...range, path: `${range.label} ${range.cidr}`, existing: true })),
+    ...existingRanges(taken),
     {
       path: 'ipAllocationPolicy.clusterIpv4CidrBlock',
       label: 'Pods',

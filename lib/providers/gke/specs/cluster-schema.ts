@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { field, refuse, text } from '@/lib/core/field'
 import { rangeProblems } from '@/lib/core/ranges'
+import { upperCase } from '@/lib/core/values'
 import { clusterNetworkFields } from './cluster-network-fields'
 import { rangesOf } from './cluster-ranges'
 import { GROUPS } from './groups'
@@ -8,7 +9,7 @@ import { LIFECYCLE, lifecycleFields } from './lifecycle'
 import { locationName, projectId, zoneName } from './names'
 import { checkZones } from './pool-schema'
 import { nodesPerZone } from './size-fields'
-import { acceptScopes, computeName, resourceLabels, scopes, serviceAccount, upperCase, version } from './values'
+import { acceptScopes, computeName, resourceLabels, scopes, serviceAccount, version } from './values'
 
 const firstPool = { group: GROUPS.firstPool, writeOnly: true } as const
 

@@ -1,5 +1,6 @@
 import { defineKind, type Preview } from '@/lib/core/kind'
-import { rangesOf, type TakenRange } from './cluster-ranges'
+import type { TakenRange } from '@/lib/core/ranges'
+import { rangesOf } from './cluster-ranges'
 import { type ClusterSpec, clusterSchema } from './cluster-schema'
 import { nodeName, previewNodes } from './counts'
 import { clusterFormats } from './formats'

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
 import type { SecretTarget } from '@/lib/core/kind'
+import { kubernetesKey, kubernetesValue } from '@/lib/core/values'
 import { reference } from './references'
-import { kubernetesKey, kubernetesValue } from './values'
 
 export const LIFECYCLE = 'Deletion and Secrets'
 

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS, POOL_PLACE } from './groups'
-import { computeName, upperCase } from './values'
+import { computeName } from './values'
 
 const rolled = { group: GROUPS.machine, effect: 'roll' } as const
 const fixed = { group: GROUPS.machine, effect: 'replace' } as const

@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { field, refuse, text } from '@/lib/core/field'
 import { isObject, type Json, withValueAt } from '@/lib/core/json'
+import { kubernetesKey, kubernetesValue } from '@/lib/core/values'
 import { GROUPS } from './groups'
 import { machineFields } from './machine-fields'
 import { securityFields } from './security-fields'
 import { systemFields } from './system-fields'
-import { computeName, kubernetesKey, kubernetesValue, resourceLabels } from './values'
+import { computeName, resourceLabels } from './values'
 
 /** From the comment on `NodeConfig.metadata` in Google's cluster_service.proto. */
 const RESERVED_METADATA = new Set([

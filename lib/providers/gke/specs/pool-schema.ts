@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { field, refuse, text } from '@/lib/core/field'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
 import { lifecycleFields } from './lifecycle'
 import { clusterName, locationName, parseClusterPath, projectId, regionOf, zoneName } from './names'
@@ -7,7 +8,7 @@ import { nodeConfig } from './node-config'
 import { reference, selector } from './references'
 import { sizeFields } from './size-fields'
 import { upgradeFields } from './upgrade-fields'
-import { cidrOrSize, computeName, sameRange, upperCase } from './values'
+import { cidrOrSize, computeName, sameRange } from './values'
 
 const identity = { group: GROUPS.placement, effect: 'refused' } as const
 const link = { group: GROUPS.placement, local: true, fileOnly: true, toggle: true } as const

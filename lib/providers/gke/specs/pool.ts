@@ -106,7 +106,7 @@ export const pool = defineKind<PoolSpec>({
   nodeLabelsPath: 'nodeConfig.labels',
   scale: { path: 'nodeCount', unit: 'nodes per zone' },
   replacement: 'successor',
-  successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1).replace(/-+$/, '')}-${suffix}`,
+  longestName: LONGEST_NAME,
   verbs,
   review,
   preview,

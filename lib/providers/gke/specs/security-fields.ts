@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
 import { reference, selector } from './references'
-import { acceptScopes, scopes, serviceAccount, upperCase } from './values'
+import { acceptScopes, scopes, serviceAccount } from './values'
 
 const fixed = { group: GROUPS.security, effect: 'replace' } as const
 const link = { group: GROUPS.security, local: true, fileOnly: true, toggle: true } as const

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { field, refuse } from '@/lib/core/field'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
-import { upperCase } from './values'
 
 /** https://cloud.google.com/kubernetes-engine/quotas */
 export const MOST_NODES_PER_ZONE = 1000

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
-import { upperCase } from './values'
 
 const rolled = { group: GROUPS.system, effect: 'roll' } as const
 

@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { field, refuse } from '@/lib/core/field'
 import { type Spec, valueAt } from '@/lib/core/json'
+import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
-import { acceptSeconds, seconds, upperCase, version } from './values'
+import { acceptSeconds, seconds, version } from './values'
 
 export const DEFAULT_SURGE = 1
 const MOST_AT_ONCE = 20

@@ -3,15 +3,6 @@ import { cidrFault } from '@/lib/core/cidr'
 import { refuse, text } from '@/lib/core/field'
 import type { Json } from '@/lib/core/json'
 
-export const upperCase = (value: Json): Json => (typeof value === 'string' ? value.toUpperCase() : value)
-
-export function cidr(shortest = 0, longest = 32): z.ZodString {
-  return z.string().superRefine((value, context) => {
-    const fault = cidrFault(value, shortest, longest)
-    if (fault) refuse(context, '', fault)
-  })
-}
-
 /** GKE also takes a size alone, and picks the range. */
 export function cidrOrSize(shortest: number, longest: number): z.ZodString {
   return z.string().superRefine((value, context) => {
@@ -36,16 +27,6 @@ export const computeName = text(
 export const version = text(
   /^(latest|-|\d+\.\d+(\.\d+(-gke\.\d+)?)?)$/,
   'Must be a version such as 1.33, 1.33.5 or 1.33.5-gke.1200, or "latest".',
-)
-
-export const kubernetesKey = text(
-  /^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/,
-  'A key is up to 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end. It may follow a prefix such as example.com/.',
-)
-
-export const kubernetesValue = text(
-  /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/,
-  'A value is up to 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end.',
 )
 
 const MOST_RESOURCE_LABELS = 64

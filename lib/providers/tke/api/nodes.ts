@@ -1,6 +1,7 @@
 import { CloudError } from '@/lib/core/cloud-error'
+import type { CountedPage } from '@/lib/core/paging'
 import type { Api } from './client'
-import { allPages, byIds, PAGE_SIZE, type Page, type PageRange } from './paging'
+import { allPages, byIds, PAGE_SIZE, type PageRange } from './paging'
 import type { Cbs, Cvm, Native, Tke } from './types'
 
 export type Node = Tke.Instance & { InstanceId: string }
@@ -24,7 +25,7 @@ export interface NodeFilter {
   withMasters?: boolean
 }
 
-async function nodePage(api: Api, ClusterId: string, filter: NodeFilter, range: PageRange): Promise<Page<Node>> {
+async function nodePage(api: Api, ClusterId: string, filter: NodeFilter, range: PageRange): Promise<CountedPage<Node>> {
   const reply = await api.tke('DescribeClusterInstances', {
     ClusterId,
     InstanceIds: filter.ids,

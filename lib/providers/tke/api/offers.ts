@@ -1,3 +1,4 @@
+import { newestFirst } from '@/lib/core/versions'
 import type { Api } from './client'
 import { allPages, type PageRange } from './paging'
 import type { Cbs, Cvm, Tke, Vpc } from './types'
@@ -79,9 +80,7 @@ export async function fetchImages(api: Api): Promise<Tke.OSImage[]> {
 /** Newest first. */
 export async function fetchVersions(api: Api): Promise<string[]> {
   const { VersionInstanceSet } = await api.tke('DescribeVersions', null)
-  return (VersionInstanceSet ?? [])
-    .flatMap(({ Version }) => Version ?? [])
-    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+  return (VersionInstanceSet ?? []).flatMap(({ Version }) => Version ?? []).sort(newestFirst)
 }
 
 export async function fetchLevels(api: Api): Promise<Tke.ClusterLevelAttribute[]> {

@@ -1,7 +1,9 @@
+import { info, warning } from '@/lib/core/consequences'
 import { touches } from '@/lib/core/diff'
+import type { Asking } from '@/lib/core/driver'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, type Problem } from '@/lib/core/problem'
-import { proposeRange, rangeProblems } from '@/lib/core/ranges'
+import { rangeProblemsWithRemedies } from '@/lib/core/ranges'
 import { listWords } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import { fetchClusters } from '../api/clusters'
@@ -10,7 +12,6 @@ import { takenRanges } from '../catalog'
 import { type ClusterSpec, plannedRanges } from '../specs/cluster'
 import { subnetProblems, unknownValue } from './checks'
 import { clusterFee } from './price'
-import type { Asking } from './requests'
 
 async function levelProblems(api: Api, spec: ClusterSpec): Promise<Problem[]> {
   return unknownValue(
@@ -35,12 +36,7 @@ async function networkProblems(api: Api, spec: ClusterSpec): Promise<Problem[]> 
       'VPC',
       vpcs.map(({ VpcId }) => VpcId),
     )
-  const ranges = plannedRanges(spec, takenRanges(vpc, clusters))
-  const overlaps = rangeProblems(ranges).map((problem) => {
-    const range = ranges.find(({ path }) => path === problem.path)
-    const free = range && proposeRange(range, ranges)
-    return free ? errorAt(problem.path, `${problem.message} ${free} is free.`, [free]) : problem
-  })
+  const overlaps = rangeProblemsWithRemedies(plannedRanges(spec, takenRanges(vpc, clusters)))
   const strays = (spec.eni_subnet_ids ?? []).flatMap((id, index) =>
     subnetProblems(`eni_subnet_ids.${index}`, id, subnets, { vpc: spec.vpc_id }),
   )
@@ -71,10 +67,9 @@ export async function planCluster(api: Api, { ref, after }: Asking<'create'>): P
     problems,
     steps: [{ type: 'create-cluster', title: `Create cluster ${ref.cloudName}`, input: { spec } }],
     consequences: [
-      {
-        tone: 'info',
-        text: `Creates a managed control plane on Kubernetes ${spec.cluster_version}, with no nodes and no API endpoint yet.`,
-      },
+      info(
+        `Creates a managed control plane on Kubernetes ${spec.cluster_version}, with no nodes and no API endpoint yet.`,
+      ),
       await clusterFee(api, spec.cluster_level ?? 'L5'),
     ],
     nodesAfter: 0,
@@ -89,7 +84,7 @@ export async function planClusterChange(api: Api, { after, changes }: Asking<'up
   const protection = changes.filter(({ path }) => path === 'deletion_protection')
   const consequences: Consequence[] = level ? [await clusterFee(api, level)] : []
   if (protection.length > 0 && !spec.deletion_protection) {
-    consequences.push({ tone: 'warning', text: 'The cluster can then be deleted, here and in Tencent’s console.' })
+    consequences.push(warning('The cluster can then be deleted, here and in Tencent’s console.'))
   }
   const steps = [changes.filter((change) => !protection.includes(change)), protection]
     .filter((group) => group.length > 0)

@@ -1,3 +1,4 @@
+import { danger, those } from '@/lib/core/consequences'
 import type { Consequence } from '@/lib/core/driver'
 import { errorAt, type Problem } from '@/lib/core/problem'
 import { count, listWords } from '@/lib/core/words'
@@ -37,20 +38,14 @@ export function describeDeparture(members: Member[], destroy: boolean): Conseque
   const disks = destroy ? hourly.flatMap(keptDisks).flatMap(({ DiskId }) => DiskId ?? []) : []
   const listed = 'Nodeyard lists what stays as leftovers.'
   const keep = (amount: number, noun: string): string => `${count(amount, `${noun} keeps`, `${noun}s keep`)} billing`
-  const sentences: [number, string][] = [
-    [
-      destroy ? hourly.length : 0,
+  return those(
+    destroy &&
+      hourly.length > 0 &&
       `Destroys ${count(hourly.length, 'machine')}, disks and data included: ${listWords(idsOf(hourly), 'and', 5)}.`,
-    ],
-    [destroy ? 0 : hourly.length, `${keep(hourly.length, 'machine')} by the hour, outside the cluster. ${listed}`],
-    [
-      prepaid.length,
+    !destroy && hourly.length > 0 && `${keep(hourly.length, 'machine')} by the hour, outside the cluster. ${listed}`,
+    prepaid.length > 0 &&
       `${keep(prepaid.length, 'prepaid machine')}: ${listWords(idsOf(prepaid), 'and', 5)}. TKE takes a monthly machine out of the cluster, but cannot destroy it. ${listed}`,
-    ],
-    [
-      disks.length,
+    disks.length > 0 &&
       `${keep(disks.length, 'data disk')}, being set to outlive the machine: ${listWords(disks, 'and', 5)}. ${listed}`,
-    ],
-  ]
-  return sentences.filter(([amount]) => amount > 0).map(([, text]) => ({ tone: 'danger', text }))
+  ).map(danger)
 }

@@ -1,4 +1,6 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { touches } from '@/lib/core/diff'
+import type { Asking } from '@/lib/core/driver'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, isBlocking, type Problem } from '@/lib/core/problem'
 import type { Api } from '../api/client'
@@ -10,7 +12,6 @@ import type { InstanceSpec } from '../specs/instance-fields'
 import { bothSpellings } from '../specs/values'
 import { accessProblems, clusterProblems, type DiskWish, diskProblems, stockProblems, subnetProblems } from './checks'
 import { machinePrice, prepaidPurchase } from './price'
-import type { Asking } from './requests'
 
 async function purchaseProblems(api: Api, spec: InstanceSpec): Promise<Problem[]> {
   const zones = [spec.zone_id]
@@ -44,22 +45,18 @@ async function purchaseProblems(api: Api, spec: InstanceSpec): Promise<Problem[]
 function describe(spec: InstanceSpec, old: Member | undefined): Consequence[] {
   const network = spec.bandwidth_type ? `, and its ${spec.bandwidth} Mbps as ${bothSpellings(spec.bandwidth_type)}` : ''
   const keepsScript = !spec.user_script && old?.node.InstanceAdvancedSettings?.UserScript
-  const sentences: [Consequence['tone'], unknown][] = [
-    ['info', `Adds 1 node: ${spec.instance_type}, with ${spec.cpu} vCPU and ${spec.mem} GB, in ${spec.zone_id}.`],
-    ['info', `The machine is billed as ${bothSpellings(spec.cvm_type ?? 'POSTPAID_BY_HOUR')}${network}.`],
-    ['warning', spec.require_wan_ip && 'It gets a public IP. Its security group decides who can reach it.'],
-    ['warning', spec.cvm_type === 'SPOTPAID' && 'Tencent may take a spot machine back at two minutes’ notice.'],
-    ['info', spec.unschedulable && 'It joins cordoned, and takes no pods until someone uncordons it.'],
-    [
-      'warning',
-      !spec.password &&
-        !spec.key_id &&
-        'With no key or password, Tencent makes a password and sends it to the console’s inbox.',
-    ],
-    ['danger', old && 'The new machine has new addresses and empty disks. Nothing is copied to it.'],
-    ['info', keepsScript && 'The new machine runs the old one’s start-up script.'],
-  ]
-  return sentences.flatMap(([tone, text]) => (typeof text === 'string' && text ? { tone, text } : []))
+  return those(
+    info(`Adds 1 node: ${spec.instance_type}, with ${spec.cpu} vCPU and ${spec.mem} GB, in ${spec.zone_id}.`),
+    info(`The machine is billed as ${bothSpellings(spec.cvm_type ?? 'POSTPAID_BY_HOUR')}${network}.`),
+    spec.require_wan_ip && warning('It gets a public IP. Its security group decides who can reach it.'),
+    spec.cvm_type === 'SPOTPAID' && warning('Tencent may take a spot machine back at two minutes’ notice.'),
+    spec.unschedulable && info('It joins cordoned, and takes no pods until someone uncordons it.'),
+    !spec.password &&
+      !spec.key_id &&
+      warning('With no key or password, Tencent makes a password and sends it to the console’s inbox.'),
+    old && danger('The new machine has new addresses and empty disks. Nothing is copied to it.'),
+    keepsScript && info('The new machine runs the old one’s start-up script.'),
+  )
 }
 
 export async function planInstance(api: Api, { ref, after, predecessor }: Asking<'create'>): Promise<DriverPlan> {
@@ -103,16 +100,10 @@ export async function planInstanceChange(api: Api, { name, after, changes }: Ask
       title: `Move ${name} to ${spec.sg_id}`,
       input: { spec, paths: ['sg_id'] },
     })
-    plan.consequences.push({
-      tone: 'warning',
-      text: `The rules of ${spec.sg_id} apply to the running machine at once.`,
-    })
+    plan.consequences.push(warning(`The rules of ${spec.sg_id} apply to the running machine at once.`))
   }
   if (touches(changes, 'period')) {
-    plan.consequences.push({
-      tone: 'info',
-      text: 'The period is kept for a later replacement. Nothing is bought or renewed.',
-    })
+    plan.consequences.push(info('The period is kept for a later replacement. Nothing is bought or renewed.'))
   }
   return plan
 }

@@ -1,4 +1,6 @@
+import { danger, info, those, warning } from '@/lib/core/consequences'
 import { type Change, touches } from '@/lib/core/diff'
+import type { Asking } from '@/lib/core/driver'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, isBlocking } from '@/lib/core/problem'
 import type { PlannedStep } from '@/lib/core/step'
@@ -15,7 +17,6 @@ import { departureOf, outlives } from './departure'
 import { prepaidGrowth } from './pool'
 import { LAUNCH, problemsOfEdit, surveyPool } from './pool-checks'
 import { prepaidPurchase } from './price'
-import type { Asking } from './requests'
 import { type Size, sizeMoves } from './size-order'
 
 const BOUNDS = ['min_size', 'max_size']
@@ -85,30 +86,21 @@ function describe(
   const later = changes.filter((change) => touches([change], ...ON_NEW_NODES))
   const held = new Set(before.taints?.map((taint) => JSON.stringify(taint)))
   const evicts = spec.taints?.some((taint) => taint.effect === 'NoExecute' && !held.has(JSON.stringify(taint)))
-  const sentences: [Consequence['tone'], unknown][] = [
-    ['info', added > 0 && `Adds ${count(added, 'node')}, from ${nodes.before} to ${nodes.after}.`],
-    [
-      'danger',
-      added < 0 &&
+  return those(
+    added > 0 && info(`Adds ${count(added, 'node')}, from ${nodes.before} to ${nodes.after}.`),
+    added < 0 &&
+      danger(
         `Removes ${count(-added, 'node')}${order}, from ${nodes.before} to ${nodes.after}. TKE does not drain them.`,
-    ],
-    [
-      'info',
-      spec.enable_auto_scale &&
-        touches(changes, ...SIZING) &&
-        `The autoscaler keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`,
-    ],
-    [
-      'info',
-      now.length > 0 && `${labelsOf(now)} change on the ${count(nodes.before, 'present node')} too, with no restart.`,
-    ],
-    ['danger', evicts && 'The new NoExecute taint evicts every running pod that does not tolerate it.'],
-    [
-      'warning',
-      later.length > 0 && `${labelsOf(later)}: only new machines get this. Those in the pool now stay as they are.`,
-    ],
-  ]
-  return sentences.flatMap(([tone, text]) => (typeof text === 'string' ? { tone, text } : []))
+      ),
+    spec.enable_auto_scale &&
+      touches(changes, ...SIZING) &&
+      info(`The autoscaler keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`),
+    now.length > 0 &&
+      info(`${labelsOf(now)} change on the ${count(nodes.before, 'present node')} too, with no restart.`),
+    evicts && danger('The new NoExecute taint evicts every running pod that does not tolerate it.'),
+    later.length > 0 &&
+      warning(`${labelsOf(later)}: only new machines get this. Those in the pool now stay as they are.`),
+  )
 }
 
 export async function planPoolChange(api: Api, request: Asking<'update'>): Promise<DriverPlan> {
@@ -137,10 +129,9 @@ export async function planPoolChange(api: Api, request: Asking<'update'>): Promi
   const price = await survey?.price(await requireCluster(api, ref.scope), Math.max(added, 1))
   const consequences = [...describe(spec, before, changes, nodes), ...(price ? [price] : [])]
   if (members.length > 0) {
-    consequences.push({
-      tone: 'danger',
-      text: 'A prepaid machine or a kept disk that leaves the pool keeps billing, and is listed as a leftover.',
-    })
+    consequences.push(
+      danger('A prepaid machine or a kept disk that leaves the pool keeps billing, and is listed as a leftover.'),
+    )
   }
 
   const launch = spec.auto_scaling_config

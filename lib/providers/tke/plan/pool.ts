@@ -1,3 +1,5 @@
+import { info, warning } from '@/lib/core/consequences'
+import type { Asking } from '@/lib/core/driver'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
 import { count, listWords } from '@/lib/core/words'
@@ -9,7 +11,6 @@ import type { PoolSpec } from '../specs/pool-fields'
 import { clusterProblems } from './checks'
 import { LAUNCH, surveyPool } from './pool-checks'
 import { prepaidPurchase } from './price'
-import type { Asking } from './requests'
 
 /** What a successor needs that the cloud will not give back. */
 function successorProblems(spec: PoolSpec): Problem[] {
@@ -64,24 +65,22 @@ export async function planPool(api: Api, { ref, after, predecessor }: Asking<'cr
     : `in ${first}, or in ${listWords(others, 'or')} when that has no stock`
   const price = await survey.price(cluster, size)
   const consequences: Consequence[] = [
-    { tone: 'info', text: `Creates ${count(size, 'node')} of ${launch.instance_type} ${place}.` },
+    info(`Creates ${count(size, 'node')} of ${launch.instance_type} ${place}.`),
     price,
   ]
   if (spec.enable_auto_scale) {
-    consequences.push({
-      tone: 'info',
-      text: `The autoscaler then keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`,
-    })
+    consequences.push(info(`The autoscaler then keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`))
   }
   if (!predecessor && !launch.password && !launch.key_ids) {
-    consequences.push({
-      tone: 'warning',
-      text: 'With no key or password, Tencent makes a password for each machine and sends it to the console’s inbox.',
-    })
+    consequences.push(
+      warning(
+        'With no key or password, Tencent makes a password for each machine and sends it to the console’s inbox.',
+      ),
+    )
   }
   const { user_data: script, pre_start_user_script: earlyScript } = spec.node_config ?? {}
   if ((old?.normal?.UserScript && !script) || (old?.normal?.PreStartUserScript && !earlyScript)) {
-    consequences.push({ tone: 'info', text: 'The new pool keeps the old one’s scripts, where this spec gives none.' })
+    consequences.push(info('The new pool keeps the old one’s scripts, where this spec gives none.'))
   }
   const prepaid =
     launch.instance_charge_type === 'PREPAID'

@@ -1,4 +1,5 @@
 import { isCloudError } from '@/lib/core/cloud-error'
+import { danger, info, warning } from '@/lib/core/consequences'
 import type { Confirmation, Consequence } from '@/lib/core/driver'
 import { count } from '@/lib/core/words'
 import type { Api } from '../api/client'
@@ -16,10 +17,10 @@ export function money(api: Api, amount: number): string {
 /** A plan without its price is still a plan, so a refused price call is a warning. */
 async function orUnpriced(pricing: Promise<string>): Promise<Consequence> {
   try {
-    return { tone: 'info', text: await pricing }
+    return info(await pricing)
   } catch (error) {
     if (!isCloudError(error)) throw error
-    return { tone: 'warning', text: `Tencent gave no price. ${error.message}` }
+    return warning(`Tencent gave no price. ${error.message}`)
   }
 }
 
@@ -65,9 +66,8 @@ export function prepaidPurchase(
   const period = months ? ` for ${count(months, 'month')}` : ''
   return {
     confirmation: { id: 'prepaid', text: `Pay in advance for ${what}${period}.${price ? ` ${price.text}` : ''}` },
-    consequence: {
-      tone: 'danger',
-      text: `Tencent charges in advance for ${what}${period}. Removing a prepaid machine from its cluster refunds nothing.`,
-    },
+    consequence: danger(
+      `Tencent charges in advance for ${what}${period}. Removing a prepaid machine from its cluster refunds nothing.`,
+    ),
   }
 }

@@ -1,4 +1,6 @@
 import { chunked } from '@/lib/core/concurrency'
+import { danger, info, warning } from '@/lib/core/consequences'
+import type { Asking } from '@/lib/core/driver'
 import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt } from '@/lib/core/problem'
 import type { PlannedStep } from '@/lib/core/step'
@@ -11,7 +13,6 @@ import { isNative } from '../observe/pool'
 import type { PoolSpec } from '../specs/pool-fields'
 import { cleanUpRefusal } from '../steps/leftovers'
 import { departureOf, describeDeparture, isPaidAhead, protectionProblems } from './departure'
-import type { Asking } from './requests'
 
 const PROTECTED = 'Deletion protection is on. Turn it off first, in a change of its own.'
 
@@ -60,7 +61,7 @@ export async function planNodeRemoval(
     steps: removalSteps(members, isNative(observed), size),
     consequences: [
       ...describeDeparture(members, true),
-      { tone: 'info', text: `The pool’s size goes from ${size} to ${after}. ${sequel}` },
+      info(`The pool’s size goes from ${size} to ${after}. ${sequel}`),
     ],
     nodesAfter: observed.wantedNodes - nodeIds.length,
   }
@@ -100,16 +101,12 @@ export async function planClusterDeletion(api: Api, { ref, observed, before }: A
     problems: protectionProblems(members),
     steps: [{ type: 'delete-cluster', title: `Delete cluster ${ref.cloudName}`, input: departureOf(members, true) }],
     consequences: [
-      {
-        tone: 'danger',
-        text: `Deletes the control plane with every Kubernetes object, the load balancers of its services${withPools}.`,
-      },
+      danger(`Deletes the control plane with every Kubernetes object, the load balancers of its services${withPools}.`),
       ...describeDeparture(members, true),
-      {
-        tone: 'warning',
-        text: 'The disks of persistent volumes stay and keep billing. Nodeyard does not list them: see the CBS console.',
-      },
-      { tone: 'info', text: `The VPC ${before.vpc_id}, its subnets and the security groups are not touched.` },
+      warning(
+        'The disks of persistent volumes stay and keep billing. Nodeyard does not list them: see the CBS console.',
+      ),
+      info(`The VPC ${before.vpc_id}, its subnets and the security groups are not touched.`),
     ],
     nodesAfter: 0,
   }
@@ -127,9 +124,7 @@ export async function planCleanUp(api: Api, { parts }: Asking<'clean-up'>): Prom
       title: `Destroy: ${label}`,
       input: { type, cloudId },
     })),
-    consequences: [
-      { tone: 'danger', text: `Destroys ${count(parts.length, 'leftover')}, data included, and ends the billing.` },
-    ],
+    consequences: [danger(`Destroys ${count(parts.length, 'leftover')}, data included, and ends the billing.`)],
     nodesAfter: 0,
   }
 }

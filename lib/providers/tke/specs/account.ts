@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
-
-const ENDPOINT = /^(https:\/\/[a-z0-9.-]+|http:\/\/(127\.0\.0\.1|localhost))(:\d{1,5})?\/?$/i
+import { endpointUrl } from '@/lib/core/values'
 
 export const account = z.strictObject({
   secretId: field(text(/^[\w-]+$/, 'Has only letters, digits, hyphens and underscores.').max(256), {
@@ -35,14 +34,11 @@ export const account = z.strictObject({
     secret: true,
     accept: (value) => (typeof value === 'string' ? value.trim() : value),
   }),
-  endpoint: field(
-    text(ENDPOINT, 'Must be https://HOST, without a path. Plain http is for this machine alone.').optional(),
-    {
-      label: 'Endpoint',
-      help: 'Sends the calls of every Tencent service to this one address, such as the sandbox.',
-      placeholder: 'Each service’s host under tencentcloudapi.com',
-    },
-  ),
+  endpoint: field(endpointUrl.optional(), {
+    label: 'Endpoint',
+    help: 'Sends the calls of every Tencent service to this one address, such as the sandbox.',
+    placeholder: 'Each service’s host under tencentcloudapi.com',
+  }),
 })
 
 export type AccountSettings = z.infer<typeof account>

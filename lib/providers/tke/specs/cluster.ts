@@ -3,6 +3,7 @@ import { addressCount, cidrFault, isPrivate, PRIVATE_RANGES, parseCidr } from '@
 import { field, refuse, text } from '@/lib/core/field'
 import type { Spec } from '@/lib/core/json'
 import { defineKind, type PlannedRange } from '@/lib/core/kind'
+import { existingRanges, type TakenRange } from '@/lib/core/ranges'
 import { count } from '@/lib/core/words'
 import { clusterFormats } from './formats'
 import { idOf, tags } from './values'
@@ -163,16 +164,13 @@ function nodeRoom(spec: ClusterSpec): number | undefined {
   return Math.max(0, Math.floor(forPods / (spec.cluster_max_pod_num ?? 64)))
 }
 
-/** A range of the VPC, or of a cluster in it. */
-export type TakenRange = { label: string; cidr: string }
-
 export function plannedRanges(spec: ClusterSpec, taken: TakenRange[]): PlannedRange[] {
   const room = nodeRoom(spec)
   // The first and last addresses of a node's block, and its gateway, go to no pod.
   const pods = count((spec.cluster_max_pod_num ?? 64) - 3, 'pod')
   const capacity = room === undefined ? undefined : `Room for ${count(room, 'node')}, with up to ${pods} on each.`
   return [
-    ...taken.map((range) => ({ ...range, path: `taken:${range.label}:${range.cidr}`, existing: true })),
+    ...existingRanges(taken),
     isVpcCni(spec)
       ? { path: 'service_cidr', label: 'Services', cidr: spec.service_cidr ?? '', proposedPrefix: 20 }
       : {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
+import { kubernetesKey, kubernetesValue, TAINT_EFFECTS } from '@/lib/core/values'
 import { clusterField, vpcField } from './instance-fields'
 import { launchFields } from './launch-fields'
 import * as values from './values'
@@ -9,26 +10,17 @@ const sizing = { group: 'Size', common: true, role: 'operator' } as const
 const scaling = { group: 'Scaling group', filled: true } as const
 const scriptMeta = { secret: true, multiline: true, encoding: 'base64', accept: values.acceptWrappedBase64 } as const
 
-const labelKey = text(
-  /^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
-  'Must be a Kubernetes key: up to 63 letters, digits, "-", "_" or ".", after an optional prefix and "/".',
-)
-const labelValue = text(
-  /^([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?$/,
-  'Must be up to 63 letters, digits, "-", "_" or ".", starting and ending with a letter or digit.',
-)
-
 const taint = z.strictObject({
-  key: field(labelKey, { label: 'Key', help: 'What a pod’s toleration must name.' }),
-  value: field(labelValue.optional(), { label: 'Value', help: 'What the toleration must equal, if anything.' }),
-  effect: field(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']), {
+  key: field(kubernetesKey, { label: 'Key', help: 'What a pod’s toleration must name.' }),
+  value: field(kubernetesValue.optional(), { label: 'Value', help: 'What the toleration must equal, if anything.' }),
+  effect: field(z.enum(TAINT_EFFECTS), {
     label: 'Effect',
     help: 'NoExecute also evicts running pods that do not tolerate it.',
   }),
 })
 
 const annotation = z.strictObject({
-  name: field(labelKey, { label: 'Name', help: 'The annotation’s key.' }),
+  name: field(kubernetesKey, { label: 'Name', help: 'The annotation’s key.' }),
   value: field(z.string().max(4096).optional(), { label: 'Value', help: 'Any text.' }),
 })
 
@@ -103,7 +95,7 @@ export const poolFields = z.strictObject({
     filled: true,
     choices: { catalog: 'images' },
   }),
-  labels: field(z.record(labelKey, labelValue).optional(), {
+  labels: field(z.record(kubernetesKey, kubernetesValue).optional(), {
     label: 'Labels',
     help: 'Kubernetes labels on every node of the pool, present ones included.',
     group: 'Kubernetes',

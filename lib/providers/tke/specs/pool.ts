@@ -63,7 +63,7 @@ export const poolKind = defineKind<PoolSpec>({
   nodeLabelsPath: 'labels',
   scale: { path: 'desired_capacity', unit: 'nodes' },
   replacement: 'successor',
-  successorName: (name, suffix) => `${name.slice(0, LONGEST_NAME - suffix.length - 1)}-${suffix}`,
+  longestName: LONGEST_NAME,
   verbs: [
     {
       id: 'remove-node',

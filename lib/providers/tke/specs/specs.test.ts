@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { checkNew, schemaProblems } from '@/lib/core/validate'
+import { successorName } from '@/lib/services/plans/making/replacement'
 import { account } from './account'
 import { clusterKind } from './cluster'
 import { instanceKind } from './instance'
@@ -93,7 +94,7 @@ describe('a pool', () => {
   })
 
   test('names a successor within the limit', () => {
-    expect(poolKind.name.safeParse(poolKind.successorName('x'.repeat(25), 'k3x9')).success).toBe(true)
+    expect(poolKind.name.safeParse(successorName({ kind: poolKind, name: 'x'.repeat(25) })).success).toBe(true)
   })
 })
 

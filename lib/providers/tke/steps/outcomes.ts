@@ -1,19 +1,18 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import type { Recovery, StepContext } from '@/lib/core/step'
+import { giveUpAfter } from '@/lib/core/step'
 
 const DEADLINE_MINUTES = 30
 
 export type Running<Handle> = { state: 'running'; handle: Handle; waitingFor: string }
 
-/** Goes on waiting, or gives up once the step is too old. TKE has no task to ask, so nothing else would end the wait. */
+/** Goes on waiting, or gives up once the step is too old.  */
 export function waiting<Handle>(
-  { startedAt }: Pick<StepContext, 'startedAt'>,
+  context: Pick<StepContext, 'startedAt'>,
   handle: Handle,
   waitingFor: string,
 ): Running<Handle> {
-  if (Date.now() - startedAt > DEADLINE_MINUTES * 60_000) {
-    throw new CloudError('failed', `Still not finished after ${DEADLINE_MINUTES} minutes. ${waitingFor}`)
-  }
+  giveUpAfter(DEADLINE_MINUTES, context, waitingFor)
   return { state: 'running', handle, waitingFor }
 }
 

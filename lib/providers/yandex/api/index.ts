@@ -1,6 +1,7 @@
 import type { Operation } from '@yandex-cloud/nodejs-sdk/operation/operation'
 import { CloudError, isCloudError } from '@/lib/core/cloud-error'
 import type { DriverContext } from '@/lib/core/driver'
+import { allByToken } from '@/lib/core/paging'
 import { type AccountSettings, readAuthorizedKey } from '../specs/account'
 import { callError } from './errors'
 import { signJwt } from './jwt'
@@ -108,17 +109,12 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
     read: (service, method, request) => call(service, method, request),
     write: (service, method, request, idempotencyKey) =>
       call(service, method, request, { 'idempotency-key': idempotencyKey }),
-    async all(service, method, request) {
-      const items: unknown[] = []
-      let pageToken = ''
-      do {
+    all: (service, method, request) =>
+      allByToken(async (pageToken = '') => {
         const paged = { filter: '', orderBy: '', ...request, pageSize: PAGE_SIZE, pageToken }
         const { nextPageToken, ...list } = await call<{ nextPageToken: string }>(service, method, paged)
-        items.push(...Object.values(list).flat())
-        pageToken = nextPageToken
-      } while (pageToken)
-      return items as never
-    },
+        return { rows: Object.values(list).flat(), next: nextPageToken }
+      }) as never,
     iamToken,
     close: transport.close,
   }

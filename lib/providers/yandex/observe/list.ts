@@ -1,5 +1,5 @@
 import type { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
-import { isCloudError } from '@/lib/core/cloud-error'
+import { orGap } from '@/lib/core/cloud-error'
 import { mapLimited } from '@/lib/core/concurrency'
 import type { Listing } from '@/lib/core/observation'
 import type { Api } from '../api'
@@ -24,16 +24,10 @@ async function membersByGroup(api: Api, clusterId: string, groups: NodeGroup[]):
 
 export async function listAccount(api: Api): Promise<Listing> {
   const gaps: string[] = []
-  const orGap = <T>(what: string, read: Promise<T>): Promise<T | null> =>
-    read.catch((error: unknown) => {
-      if (!isCloudError(error)) throw error
-      gaps.push(`${what} could not be read: ${error.message}`)
-      return null
-    })
 
   const folder = { folderId: api.folderId }
   const clusters = await api.all('Cluster', 'list', folder)
-  const groups = await orGap('The node groups', api.all('NodeGroup', 'list', folder))
+  const groups = await orGap(gaps, 'The node groups', api.all('NodeGroup', 'list', folder))
   const groupsByCluster = new Map(clusters.map(({ id }): [string, NodeGroup[]] => [id, []]))
   // A cluster that appeared between the two listings waits, with its groups, for the next.
   for (const group of groups ?? []) groupsByCluster.get(group.clusterId)?.push(group)
@@ -41,7 +35,8 @@ export async function listAccount(api: Api): Promise<Listing> {
   const resources = await mapLimited(clusters, CLUSTERS_AT_ONCE, async (cluster) => {
     const { id, name } = cluster
     const own = groupsByCluster.get(id) ?? []
-    const members = own.length > 0 ? await orGap(`The nodes of ${name || id}`, membersByGroup(api, id, own)) : null
+    const members =
+      own.length > 0 ? await orGap(gaps, `The nodes of ${name || id}`, membersByGroup(api, id, own)) : null
     const pools = own.map((group, at) => observeNodeGroup(group, members?.[at] ?? null, api.consoleUrl))
     return [observeCluster(cluster, api.consoleUrl), ...pools]
   })

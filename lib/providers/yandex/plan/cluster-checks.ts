@@ -1,12 +1,12 @@
 import { type Change, touches } from '@/lib/core/diff'
 import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
-import { rangeProblems } from '@/lib/core/ranges'
+import { rangeProblemsWithRemedies } from '@/lib/core/ranges'
+import { minorOf } from '@/lib/core/versions'
 import { listWords } from '@/lib/core/words'
 import type { Api } from '../api'
 import { channelVersions, MOST_VERSION_LAG, takenRanges } from '../lookups'
 import type { ClusterSpec } from '../specs/cluster'
 import { clusterRanges } from '../specs/cluster-ranges'
-import { minorOf } from '../specs/shared-fields'
 import { securityGroupProblems, unlessOffered, zoneProblems } from './choices'
 
 interface Edit {
@@ -42,7 +42,7 @@ async function networkProblems(api: Api, spec: ClusterSpec): Promise<Problem[]> 
   return [
     ...zones,
     ...subnetProblems,
-    ...rangeProblems(clusterRanges(spec, takenRanges(spec.network_id, subnets, clusters))),
+    ...rangeProblemsWithRemedies(clusterRanges(spec, takenRanges(spec.network_id, subnets, clusters))),
   ]
 }
 

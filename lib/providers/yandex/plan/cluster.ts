@@ -1,3 +1,4 @@
+import { danger, info, warning } from '@/lib/core/consequences'
 import { touches } from '@/lib/core/diff'
 import { type Consequence, type DriverPlan, type PlanRequest, refusedPlan } from '@/lib/core/driver'
 import { errorAt } from '@/lib/core/problem'
@@ -15,14 +16,10 @@ function planOf(type: string, title: string, consequences: Consequence[], input 
 
 function masterUpgrade({ master }: ClusterSpec): Consequence {
   return (master.master_location?.length ?? 0) > 1
-    ? {
-        tone: 'info',
-        text: 'The master is upgraded one host at a time, and stays reachable. Node groups keep their version.',
-      }
-    : {
-        tone: 'warning',
-        text: 'The Kubernetes API is down while the master is upgraded. Pods keep running, and node groups keep their version.',
-      }
+    ? info('The master is upgraded one host at a time, and stays reachable. Node groups keep their version.')
+    : warning(
+        'The Kubernetes API is down while the master is upgraded. Pods keep running, and node groups keep their version.',
+      )
 }
 
 /** "2 node groups (web and batch) with 9 nodes". */
@@ -40,11 +37,8 @@ export async function planCluster(api: Api, request: PlanRequest): Promise<Drive
   if (request.action === 'clean-up') return refusedPlan(errorAt('', 'Nodeyard makes nothing beside a Yandex cluster.'))
   if (request.action === 'create') {
     const spec = request.after as ClusterSpec
-    const consequences: Consequence[] = [
-      { tone: 'info', text: `${describeMaster(spec)}. It has no nodes until you add a node group.` },
-    ]
-    if (spec.master.public_ip)
-      consequences.push({ tone: 'warning', text: 'The Kubernetes API gets a public IP address.' })
+    const consequences: Consequence[] = [info(`${describeMaster(spec)}. It has no nodes until you add a node group.`)]
+    if (spec.master.public_ip) consequences.push(warning('The Kubernetes API gets a public IP address.'))
     return {
       ...planOf('create-cluster', `Create cluster ${name}`, consequences, { spec }),
       problems: await clusterChecks(api, spec),
@@ -58,7 +52,7 @@ export async function planCluster(api: Api, request: PlanRequest): Promise<Drive
     const [spec, changes] = [request.after as ClusterSpec, request.changes]
     const effect: Consequence = touches(changes, 'master.version')
       ? masterUpgrade(spec)
-      : { tone: 'info', text: 'No node is restarted or replaced.' }
+      : info('No node is restarted or replaced.')
     const plan = planOf('update-cluster', `Update cluster ${name}`, [effect], {
       spec,
       mask: maskOf(changes, CLUSTER_MASKS),
@@ -70,22 +64,21 @@ export async function planCluster(api: Api, request: PlanRequest): Promise<Drive
   const everything = contents ? `the master, and ${contents}` : 'the master'
   if (request.action === 'delete') {
     return planOf('delete-cluster', `Delete cluster ${name}`, [
-      { tone: 'danger', text: `Deletes ${everything}.` },
-      { tone: 'info', text: 'The network, subnets, security groups, service accounts and reserved pools stay.' },
-      {
-        tone: 'warning',
-        text: 'Disks and load balancers that workloads created may stay and keep billing. Delete their claims and services first.',
-      },
+      danger(`Deletes ${everything}.`),
+      info('The network, subnets, security groups, service accounts and reserved pools stay.'),
+      warning(
+        'Disks and load balancers that workloads created may stay and keep billing. Delete their claims and services first.',
+      ),
     ])
   }
   if (request.verb === startCluster.id)
-    return planOf('start-cluster', `Start cluster ${name}`, [{ tone: 'info', text: `Starts ${everything}.` }])
+    return planOf('start-cluster', `Start cluster ${name}`, [info(`Starts ${everything}.`)])
   if (request.verb !== stopCluster.id)
     return planOf('revise-cluster', `Install the latest revision on ${name}`, [masterUpgrade(before)])
   return {
     ...planOf('stop-cluster', `Stop cluster ${name}`, [
-      { tone: 'danger', text: `Stops ${everything}.` },
-      { tone: 'info', text: 'Disks and reserved pools keep billing.' },
+      danger(`Stops ${everything}.`),
+      info('Disks and reserved pools keep billing.'),
     ]),
     confirmations: [
       { id: `stop:${name}`, text: `Every workload in ${name} stops until the cluster is started again.`, typed: name },

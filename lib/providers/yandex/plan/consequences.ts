@@ -1,3 +1,4 @@
+import { info, those, warning } from '@/lib/core/consequences'
 import type { Consequence } from '@/lib/core/driver'
 import { count, listWords } from '@/lib/core/words'
 import type { NodeGroupSpec } from '../specs/node-group-schema'
@@ -9,36 +10,27 @@ export function creationOf(spec: NodeGroupSpec): Consequence[] {
   const auto = spec.scale_policy.auto_scale
   const names = previewNodeGroup(spec).nodes.flatMap(({ name }) => name ?? [])
   const pools = nodesByPool(spec).size
-  const sentences: [unknown, Consequence['tone'], string][] = [
-    [true, 'info', `Creates ${describeSize(spec)}.`],
-    [resources, 'info', `Each is a ${platform_id} machine with ${resources?.cores} vCPU and ${resources?.memory} GiB.`],
-    [names.length, 'info', `Expected names: ${listWords(names, 'and', 6)}.`],
-    [pools, 'info', `The nodes take their slots from ${count(pools, 'reserved pool')}.`],
-    [auto, 'info', `Its maximum of ${count(auto?.max ?? 0, 'node')} counts against your quota at all times.`],
-    [cards?.some(({ nat }) => nat), 'warning', 'Each node gets a public IP address.'],
-    [scheduling_policy?.preemptible, 'warning', 'Yandex stops preemptible nodes at least once a day.'],
-  ]
-  return sentences.flatMap(([applies, tone, text]) => (applies ? { tone, text } : []))
+  return those(
+    info(`Creates ${describeSize(spec)}.`),
+    resources && info(`Each is a ${platform_id} machine with ${resources.cores} vCPU and ${resources.memory} GiB.`),
+    names.length > 0 && info(`Expected names: ${listWords(names, 'and', 6)}.`),
+    pools > 0 && info(`The nodes take their slots from ${count(pools, 'reserved pool')}.`),
+    auto && info(`Its maximum of ${count(auto.max, 'node')} counts against your quota at all times.`),
+    cards?.some(({ nat }) => nat) && warning('Each node gets a public IP address.'),
+    scheduling_policy?.preemptible && warning('Yandex stops preemptible nodes at least once a day.'),
+  )
 }
 
 export function rollingOf({ deploy_policy }: NodeGroupSpec, nodes: number): Consequence {
   const { max_expansion: extra = 0, max_unavailable: down = 0 } = deploy_policy ?? {}
   const pace = `with up to ${count(extra, 'extra node')} and ${down === 0 ? 'none' : `up to ${down}`} out of service`
-  return {
-    tone: 'warning',
-    text: `Replaces or restarts ${count(nodes, 'node')}, ${Math.min(nodes, extra + down)} at a time, ${pace}.`,
-  }
+  return warning(`Replaces or restarts ${count(nodes, 'node')}, ${Math.min(nodes, extra + down)} at a time, ${pace}.`)
 }
 
 export function freedSlots(before: NodeGroupSpec, after?: NodeGroupSpec): Consequence[] {
   const kept = nodesByPool(after)
   const freed = [...nodesByPool(before)].reduce((sum, [id, nodes]) => sum + Math.max(0, nodes - (kept.get(id) ?? 0)), 0)
-  return freed > 0
-    ? [
-        {
-          tone: 'warning',
-          text: `Frees ${count(freed, 'reserved slot')}. A pool bills for its slots whether used or not.`,
-        },
-      ]
-    : []
+  return those(
+    freed > 0 && warning(`Frees ${count(freed, 'reserved slot')}. A pool bills for its slots whether used or not.`),
+  )
 }

@@ -2,12 +2,12 @@ import { type Cluster, Cluster_Status } from '@yandex-cloud/nodejs-sdk/k8s-v1/cl
 import { type Change, touches, worstEffect } from '@/lib/core/diff'
 import type { ObservedResource } from '@/lib/core/observation'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { minorOf } from '@/lib/core/versions'
 import { listWords } from '@/lib/core/words'
 import { type Api, nameFilter } from '../api'
 import { nodeVersions } from '../lookups'
 import { knownValues, largestSize, NAME_TEMPLATE_PATH, zonesOf } from '../specs/future-nodes'
 import type { NodeGroupSpec } from '../specs/node-group-schema'
-import { minorOf } from '../specs/shared-fields'
 import { securityGroupProblems, unlessOffered, zoneProblems } from './choices'
 import { reservedPoolChecks } from './reserved-pool-checks'
 

@@ -1,4 +1,6 @@
+import { danger, info } from '@/lib/core/consequences'
 import { touches, worstEffect } from '@/lib/core/diff'
+import type { Asking } from '@/lib/core/driver'
 import {
   type Consequence,
   type DriverPlan,
@@ -19,9 +21,7 @@ import { creationOf, freedSlots, rollingOf } from './consequences'
 import { nodeGroupChecks } from './node-group-checks'
 import { withinBounds } from './resolve-node-group'
 
-type Request<Action> = Extract<PlanRequest, { action: Action }>
-
-async function planCreate(api: Api, { ref, after, predecessor }: Request<'create'>): Promise<DriverPlan> {
+async function planCreate(api: Api, { ref, after, predecessor }: Asking<'create'>): Promise<DriverPlan> {
   const given = after as NodeGroupSpec
   const auto = given.scale_policy.auto_scale
   const spec =
@@ -49,7 +49,7 @@ async function planCreate(api: Api, { ref, after, predecessor }: Request<'create
   return { problems, steps: [step], consequences, nodesAfter: startingSize(spec), nodesAtMost: auto?.max }
 }
 
-async function planUpdate(api: Api, { name, observed, changes, ...request }: Request<'update'>): Promise<DriverPlan> {
+async function planUpdate(api: Api, { name, observed, changes, ...request }: Asking<'update'>): Promise<DriverPlan> {
   const [before, spec] = [request.before as NodeGroupSpec, request.after as NodeGroupSpec]
   const auto = spec.scale_policy.auto_scale
   const [present, size] = [observed.wantedNodes, auto ? withinBounds(auto, observed.wantedNodes) : startingSize(spec)]
@@ -58,16 +58,16 @@ async function planUpdate(api: Api, { name, observed, changes, ...request }: Req
   const outage = `Yandex deletes all ${count(present, 'node')} before it makes new ones with the new taints. Their pods stop meanwhile.`
 
   const consequences: Consequence[] = []
-  if (size > present)
-    consequences.push({ tone: 'info', text: `Adds ${count(size - present, 'node')}, for ${describeSize(spec, size)}.` })
+  if (size > present) consequences.push(info(`Adds ${count(size - present, 'node')}, for ${describeSize(spec, size)}.`))
   if (size < present)
-    consequences.push({
-      tone: 'danger',
-      text: `Deletes ${count(present - size, 'node')} of Yandex's choosing, leaving ${describeSize(spec, size)}. Nodeyard does not drain them, as it cannot know which.`,
-    })
-  if (dropsAll) consequences.push({ tone: 'danger', text: outage })
+    consequences.push(
+      danger(
+        `Deletes ${count(present - size, 'node')} of Yandex's choosing, leaving ${describeSize(spec, size)}. Nodeyard does not drain them, as it cannot know which.`,
+      ),
+    )
+  if (dropsAll) consequences.push(danger(outage))
   else if (staying > 0 && worstEffect(changes) === 'roll') consequences.push(rollingOf(spec, staying))
-  if (consequences.length === 0) consequences.push({ tone: 'info', text: 'No node is restarted or replaced.' })
+  if (consequences.length === 0) consequences.push(info('No node is restarted or replaced.'))
 
   return {
     problems: await nodeGroupChecks(api, { spec, edit: { before, changes } }),
@@ -104,10 +104,7 @@ export async function planNodeGroup(api: Api, request: PlanRequest): Promise<Dri
     problems: [],
     steps: [{ type: 'delete-node-group', title: `Delete node group ${observed.cloudName}`, input: {} }],
     consequences: [
-      {
-        tone: 'danger',
-        text: `Deletes ${count(nodes, 'node')}, with boot disks. The disks of persistent volumes stay.`,
-      },
+      danger(`Deletes ${count(nodes, 'node')}, with boot disks. The disks of persistent volumes stay.`),
       ...freedSlots(before),
     ],
     nodesAfter: 0,

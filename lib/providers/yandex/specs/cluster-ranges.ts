@@ -1,5 +1,6 @@
 import { freeRange, nodeCapacity, PRIVATE_RANGES, parseCidr } from '@/lib/core/cidr'
 import type { PlannedRange } from '@/lib/core/kind'
+import { existingRanges } from '@/lib/core/ranges'
 import { count } from '@/lib/core/words'
 
 /** A range that is in use in a network: a subnet's, or another cluster's. */
@@ -22,12 +23,7 @@ const RANGES = [
 export function clusterRanges(spec: Addressing, taken: TakenRange[]): PlannedRange[] {
   // In tunnel mode the cluster's ranges are not routed in the network, so only subnets are in the way.
   const rivals = taken.filter(({ subnet }) => subnet || !spec.network_implementation?.cilium)
-  const ranges: PlannedRange[] = rivals.map(({ label, cidr }) => ({
-    path: `${label} ${cidr}`,
-    label,
-    cidr,
-    existing: true,
-  }))
+  const ranges = existingRanges(rivals)
   for (const { path, label, preferred } of RANGES) {
     const used = [...ranges.map(({ cidr }) => cidr), ...RANGES.flatMap((range) => spec[range.path] || [])]
     const cidr = spec[path] || freeRange(16, used, [preferred, ...PRIVATE_RANGES])

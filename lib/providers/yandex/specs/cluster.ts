@@ -2,11 +2,12 @@ import * as z from 'zod'
 import { cidrFault, overlaps, parseCidr } from '@/lib/core/cidr'
 import { type FieldMeta, field, refuse, text } from '@/lib/core/field'
 import { defineKind } from '@/lib/core/kind'
+import { upperCase } from '@/lib/core/values'
 import { listWords } from '@/lib/core/words'
 import { clusterRanges, type TakenRange } from './cluster-ranges'
 import { clusterFormats } from './formats'
 import { master, masterLocations } from './master'
-import { cloudId, description, mapOf, resourceName, upperCased, workloadIdentity } from './shared-fields'
+import { cloudId, description, mapOf, resourceName, workloadIdentity } from './shared-fields'
 import { latestRevision, startCluster, stopCluster } from './verbs'
 
 const ipv4Range = z.string().superRefine((value, context) => {
@@ -44,7 +45,7 @@ const fields = z.strictObject({
     label: 'Release channel',
     help: 'How soon new versions reach the cluster.',
     default: 'REGULAR',
-    accept: upperCased,
+    accept: upperCase,
     group: 'Updates',
     effect: 'refused',
   }),
@@ -79,7 +80,7 @@ const fields = z.strictObject({
   network_policy_provider: field(z.enum(['CALICO']).optional(), {
     label: 'Network policies',
     help: 'The controller that enforces NetworkPolicy objects.',
-    accept: upperCased,
+    accept: upperCase,
     ...fixedNetwork,
   }),
   network_implementation: field(

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { type FieldMeta, field, text } from '@/lib/core/field'
+import { lowerCase } from '@/lib/core/values'
 import { networkInterface } from './network-interface'
-import { cloudId, lowerCased, mapOf } from './shared-fields'
+import { cloudId, mapOf } from './shared-fields'
 import { LONGEST_EXPANSION } from './template'
 
 export const DISK_TYPES = [
@@ -133,7 +134,7 @@ export const instanceTemplate = z.strictObject({
       gpu_environment: field(z.enum(['runc_drivers_cuda', 'runc']).optional(), {
         label: 'GPU environment',
         help: 'With runc you install the drivers yourself.',
-        accept: lowerCased,
+        accept: lowerCase,
       }),
     },
     { label: 'GPU settings', help: 'For nodes on a GPU platform.', effect: 'replace' },
@@ -144,7 +145,7 @@ export const instanceTemplate = z.strictObject({
         label: 'Container runtime',
         help: 'Docker is found only in old groups.',
         placeholder: 'containerd',
-        accept: lowerCased,
+        accept: lowerCase,
         filled: true,
       }),
     },
@@ -167,7 +168,7 @@ export const instanceTemplate = z.strictObject({
     help: 'Software acceleration handles traffic on extra cores, at extra cost.',
     placeholder: 'standard',
     group: 'Network',
-    accept: lowerCased,
+    accept: lowerCase,
     filled: true,
   }),
   container_network: block(

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { field, refuse } from '@/lib/core/field'
 import type { Json } from '@/lib/core/json'
-import { lowerCased } from './shared-fields'
+import { lowerCase } from '@/lib/core/values'
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const
 const HOUR = 3600
@@ -42,7 +42,7 @@ const window = z.strictObject({
     label: 'Day',
     help: 'Leave it unset for one window that repeats every day.',
     placeholder: 'Every day',
-    accept: lowerCased,
+    accept: lowerCase,
   }),
   start_time: field(
     z.string().refine((text) => parseTime(text) !== undefined, 'Must be a time of day, such as 22:00.'),

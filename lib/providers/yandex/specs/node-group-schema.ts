@@ -1,13 +1,12 @@
 import * as z from 'zod'
 import { field, refuse, text } from '@/lib/core/field'
 import { type Json, type Spec, valueAt } from '@/lib/core/json'
+import { KUBERNETES_KEY, KUBERNETES_NAME, kubernetesKey, kubernetesValue } from '@/lib/core/values'
 import { instanceTemplate, LABEL_KEY } from './instance-template'
 import { maintenanceWindows } from './maintenance'
 import { cloudId, description, kubernetesVersion, mapOf, workloadIdentity, zoneId } from './shared-fields'
 import { VARIABLE_KEY } from './template'
 
-const KUBERNETES_NAME = '[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?'
-const KUBERNETES_KEY = `(?:[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?/)?${KUBERNETES_NAME}`
 export const TAINT = new RegExp(
   `^(${KUBERNETES_KEY})(?:=(${KUBERNETES_NAME}))?:(NoSchedule|PreferNoSchedule|NoExecute)$`,
 )
@@ -177,22 +176,11 @@ export const nodeGroupSchema = z.strictObject({
     effect: 'roll',
     filled: true,
   }),
-  node_labels: field(
-    z
-      .record(
-        text(new RegExp(`^${KUBERNETES_KEY}$`), 'Must be a Kubernetes label key, such as example.com/role.'),
-        text(
-          new RegExp(`^(?:${KUBERNETES_NAME})?$`),
-          'Takes up to 63 letters, digits and -_., with a letter or digit at each end.',
-        ),
-      )
-      .optional(),
-    {
-      label: 'Kubernetes labels',
-      help: 'Labels on each Node object. Variables are not expanded here.',
-      group: 'Kubernetes',
-    },
-  ),
+  node_labels: field(z.record(kubernetesKey, kubernetesValue).optional(), {
+    label: 'Kubernetes labels',
+    help: 'Labels on each Node object. Variables are not expanded here.',
+    group: 'Kubernetes',
+  }),
   node_taints: field(z.array(taint).optional(), {
     label: 'Taints',
     help: 'Keep away pods that do not tolerate them. A change deletes all nodes before it makes new ones.',

@@ -85,7 +85,7 @@ export const nodeGroupKind = defineKind<NodeGroupSpec>({
   nodeLabelsPath: 'node_labels',
   scale: { path: 'scale_policy.fixed_scale.size', unit: 'nodes' },
   replacement: 'successor',
-  successorName: (name, suffix) => `${name.slice(0, 62 - suffix.length)}-${suffix}`,
+  longestName: 63,
   verbs: [latestRevision],
   assists: [reservedPoolAssist],
   review: ({ spec }) => [

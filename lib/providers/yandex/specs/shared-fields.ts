@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
-import type { Json } from '@/lib/core/json'
 
 export const resourceName = text(
   /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
@@ -36,8 +35,3 @@ export const workloadIdentity = field(
     .optional(),
   { label: 'Workload identity', help: 'Access to Yandex Cloud from pods, without stored keys.', group: 'Security' },
 )
-
-export const lowerCased = (value: Json): Json => (typeof value === 'string' ? value.toLowerCase() : value)
-export const upperCased = (value: Json): Json => (typeof value === 'string' ? value.toUpperCase() : value)
-
-export const minorOf = (version: string): number => Number(version.split('.')[1])

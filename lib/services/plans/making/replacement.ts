@@ -10,16 +10,11 @@ import { drainFirst, reachCluster, withDrain } from './drain'
 import { type Draft, fromDriver } from './store'
 import type { Existing } from './subject'
 
-/** GKE's limit, the shortest of any provider's. */
-const LONGEST_NAME = 40
 const SUFFIX_LENGTH = 4
 
-function successorName({ kind, name }: Existing): string {
+export function successorName({ kind: { longestName = 40 }, name }: Pick<Existing, 'kind' | 'name'>): string {
   const suffix = randomInt(36 ** (SUFFIX_LENGTH - 1), 36 ** SUFFIX_LENGTH).toString(36)
-  return (
-    kind.successorName?.(name, suffix) ??
-    `${name.slice(0, LONGEST_NAME - SUFFIX_LENGTH - 1).replace(/-+$/, '')}-${suffix}`
-  )
+  return `${name.slice(0, longestName - SUFFIX_LENGTH - 1).replace(/-+$/, '')}-${suffix}`
 }
 
 type Replacement = ReturnType<typeof fromDriver> & Pick<Draft, 'successor'>

@@ -1,4 +1,4 @@
-import type { Consequence } from '@/lib/core/driver'
+import type { Consequence } from './driver'
 
 export const info = (text: string): Consequence => ({ tone: 'info', text })
 export const warning = (text: string): Consequence => ({ tone: 'warning', text })
