@@ -1,10 +1,10 @@
 import * as z from 'zod'
+import { collide, isPrivate, isRange, prefixOf } from '../kit/ranges'
 import { RegionId } from './action'
 import { refuse } from './errors'
 import { VERSIONS } from './offer'
 import { newPiece, settled } from './pieces'
 import { name, tag } from './pool-schema'
-import { collide, isPrivate, isRange, prefixOf } from './ranges'
 import { type Cloud, type Cluster, save } from './state'
 
 export const operationPolicy = z.strictObject({

@@ -1,6 +1,7 @@
+import { prefixOf } from '../kit/ranges'
+import { freeAddresses } from './addresses'
 import { newPublicAddress } from './eip-actions'
 import { instanceType } from './offer'
-import { freeAddresses, prefixOf } from './ranges'
 import {
   type Cloud,
   type Cluster,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import type { CallLog, Fault } from '../kit/calls'
+import type { CallLog } from '../kit/calls'
+import { type Refused, withFaults } from '../kit/calls'
 import type { Handler, HttpReply, HttpRequest } from '../kit/http'
 import type { Action, Actions, Call } from './action'
 import { clusterActions } from './cluster-actions'
@@ -44,12 +45,12 @@ function callOf(action: Action, { method, url, body }: HttpRequest): Call {
   return { ids: match.slice(1), query: nestedQuery(url.searchParams), body: JSON.parse(body.toString() || '{}') }
 }
 
-function raise(fault: Fault | undefined, { url, body }: HttpRequest): void {
+function raise(fault: Refused, { url, body }: HttpRequest): never {
   if (fault === 'throttled') refuse('Throttling.User', 'Request was denied due to user flow control.', 429)
   if (fault === 'busy') refuse('OperationConflict', 'Another operation is in progress on this resource.', 409)
   if (fault === 'unavailable') refuse('ServiceUnavailable', 'The request failed due to a temporary failure.', 503)
   if (fault === 'denied') refuse('Forbidden.RAM', 'User not authorized to operate on the specified resource.', 403)
-  if (fault === 'invalid') refuse('InvalidParameter', `The request is not valid: ${url.search}${body}`)
+  refuse('InvalidParameter', `The request is not valid: ${url.search}${body}`)
 }
 
 export function handlerOf(cloud: Cloud, calls: CallLog): Handler {
@@ -64,13 +65,18 @@ export function handlerOf(cloud: Cloud, calls: CallLog): Handler {
       verify(request)
       const action =
         PRODUCTS.get(version)?.get(name) ?? refuse('InvalidAction.NotFound', 'Specified api is not found.', 404)
-      const fault = calls.receive({ provider: 'ack', action: name, write: action.write })
-      if (fault === 'lost-request') return 'drop'
-      raise(fault, request)
-      settle(cloud)
-      const reply = action.run(cloud, callOf(action, request))
-      const named = isAck ? (action.write ? { ...reply, request_id: id } : reply) : { ...reply, RequestId: id }
-      return fault === 'lost-reply' ? 'drop' : { status: 200, json: named, headers }
+      const call = { provider: 'ack', action: name, write: action.write }
+      return withFaults(
+        calls,
+        call,
+        (fault) => raise(fault, request),
+        () => {
+          settle(cloud)
+          const reply = action.run(cloud, callOf(action, request))
+          const json = isAck ? (action.write ? { ...reply, request_id: id } : reply) : { ...reply, RequestId: id }
+          return { status: 200, json, headers }
+        },
+      )
     } catch (error) {
       if (!(error instanceof ApiError)) throw error
       const { status, code, message } = error

@@ -1,4 +1,5 @@
-import { createHash, createHmac } from 'node:crypto'
+import { createHmac } from 'node:crypto'
+import { sha256 } from '../kit/crypto'
 import type { HttpRequest } from '../kit/http'
 import { refuse } from './errors'
 
@@ -8,8 +9,6 @@ const ALGORITHM = 'ACS3-HMAC-SHA256'
 const AUTHORIZATION = /^ACS3-HMAC-SHA256 Credential=([^,]+),SignedHeaders=([^,]+),Signature=([0-9a-f]{64})$/
 const CLOCK_WINDOW_MS = 15 * 60_000
 const NONCES_KEPT = 20_000
-
-const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex')
 
 /** RFC 3986 reserves five characters that `encodeURIComponent` leaves bare. */
 const encode = (text: string): string =>

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../kit/crypto'
 import type { EmulatorContext } from '../kit/emulator'
 import type { Table } from '../kit/store'
 import type { PoolConfig } from './pool-schema'
@@ -132,8 +132,7 @@ export interface Cloud {
   newId(prefix: string, length?: number): string
 }
 
-export const digest = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length)
+export const digest = (text: string, length: number): string => sha256(text).slice(0, length)
 
 export function openCloud({ store, operationMs }: EmulatorContext): Cloud {
   const conditions = store.table<Conditions>('ack.conditions')

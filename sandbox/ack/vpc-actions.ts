@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { collide, isInside, isRange } from '../kit/ranges'
 import {
   type Actions,
   ClientToken,
@@ -12,10 +13,10 @@ import {
   Tag,
   wrappedPage,
 } from './action'
+import { usableAddresses } from './addresses'
 import { refuse } from './errors'
 import { REGIONS } from './offer'
 import { beginDeleting, inRegion, isSettled, newPiece, refuseWhileUsed, settled, statusOf, tagsView } from './pieces'
-import { collide, isInside, isRange, usableAddresses } from './ranges'
 import { save } from './state'
 
 const NEVER_IN_A_VPC = ['100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4']

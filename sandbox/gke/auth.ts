@@ -1,4 +1,5 @@
-import { generateKeyPairSync, randomBytes, verify } from 'node:crypto'
+import { randomBytes, verify } from 'node:crypto'
+import type { KeyPair } from '../kit/crypto'
 import type { HttpReply } from '../kit/http'
 import { type Cloud, PROJECT } from './state'
 
@@ -9,19 +10,6 @@ const CLIENT_EMAIL = `nodeyard@${PROJECT}.iam.gserviceaccount.com`
 const TOKEN_URL = 'https://oauth2.googleapis.com/token'
 const CLOUD_SCOPE = 'https://www.googleapis.com/auth/cloud-platform'
 const LIFETIME_SECONDS = 3600
-
-export interface KeyPair {
-  publicKey: string
-  privateKey: string
-}
-
-export function newKeyPair(): KeyPair {
-  return generateKeyPairSync('rsa', {
-    modulusLength: 2048,
-    publicKeyEncoding: { type: 'spki', format: 'pem' },
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
-  })
-}
 
 export function keyFile({ privateKey }: KeyPair): string {
   const key = { type: 'service_account', project_id: PROJECT, private_key: privateKey, client_email: CLIENT_EMAIL }

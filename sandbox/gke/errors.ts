@@ -1,4 +1,4 @@
-import type { Fault } from '../kit/calls'
+import type { Refused } from '../kit/calls'
 import type { HttpReply } from '../kit/http'
 
 /** Each canonical status with its HTTP status, and the reason that older clients such as Terraform go by. */
@@ -49,7 +49,7 @@ export function errorReply({ status, message, reason }: ApiError, service: Servi
   return { status: code, json: { error: { code, message, errors, status, details: reason && [info] } } }
 }
 
-export function faultError(fault: Fault, service: Service, request: string): ApiError | undefined {
+export function faultError(fault: Refused, service: Service, request: string): ApiError {
   switch (fault) {
     case 'throttled':
       return new ApiError('RESOURCE_EXHAUSTED', "Quota exceeded for quota metric 'Requests' and limit 'per minute'.")
@@ -63,7 +63,5 @@ export function faultError(fault: Fault, service: Service, request: string): Api
       return invalid(`Request contains an invalid argument: ${request}`)
     case 'denied':
       return new ApiError('PERMISSION_DENIED', 'The caller does not have permission.')
-    default:
-      return undefined
   }
 }

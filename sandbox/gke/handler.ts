@@ -1,6 +1,8 @@
 import type { CallLog } from '../kit/calls'
+import { withFaults } from '../kit/calls'
+import type { KeyPair } from '../kit/crypto'
 import type { Handler, HttpReply, HttpRequest } from '../kit/http'
-import { exchangeToken, FIXED_TOKEN, isAuthenticated, type KeyPair } from './auth'
+import { exchangeToken, FIXED_TOKEN, isAuthenticated } from './auth'
 import { computeRoutes, iamRoutes } from './compute-routes'
 import { containerRoutes } from './container-routes'
 import { ApiError, errorReply, faultError, invalid, notFound } from './errors'
@@ -49,16 +51,20 @@ export function createHandler(cloud: Cloud, keys: KeyPair, calls: CallLog): Hand
       )
     }
 
-    const fault = calls.receive({ provider: 'gke', action: route.action, write: route.write })
-    const refusal = fault && faultError(fault, route.service, `${method} ${url.pathname} ${bearer} ${request.body}`)
-    if (fault === 'lost-request') return 'drop'
-    let reply: HttpReply
-    try {
-      reply = refusal ? errorReply(refusal, route.service) : carryOut(route, request, bearer)
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error
-      reply = errorReply(error, route.service)
-    }
-    return fault === 'lost-reply' ? 'drop' : reply
+    const { action, write, service } = route
+    const said = `${method} ${url.pathname} ${bearer} ${request.body}`
+    return withFaults(
+      calls,
+      { provider: 'gke', action, write },
+      (fault) => errorReply(faultError(fault, service, said), service),
+      () => {
+        try {
+          return carryOut(route, request, bearer)
+        } catch (error) {
+          if (!(error instanceof ApiError)) throw error
+          return errorReply(error, service)
+        }
+      },
+    )
   }
 }

@@ -1,5 +1,6 @@
+import { newKeyPair } from '../kit/crypto'
 import type { StartEmulator } from '../kit/emulator'
-import { keyFile, newKeyPair } from './auth'
+import { keyFile } from './auth'
 import { createControls } from './controls'
 import { createHandler } from './handler'
 import { seed } from './seed'

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../kit/crypto'
 import type { EmulatorContext } from '../kit/emulator'
 import type { Table } from '../kit/store'
 import type { Cluster, NodePool } from './resources'
@@ -100,7 +100,7 @@ export interface Cloud {
   now: number
 }
 
-export const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex')
+export const digest = (value: unknown): string => sha256(JSON.stringify(value))
 
 export function openCloud({ store, operationMs }: EmulatorContext): Cloud {
   const table = store.table<Settings>('gke-settings')

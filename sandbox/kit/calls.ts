@@ -14,6 +14,9 @@ export interface Call {
 export const FAULTS = ['lost-reply', 'lost-request', 'throttled', 'busy', 'unavailable', 'invalid', 'denied'] as const
 export type Fault = (typeof FAULTS)[number]
 
+/** The faults that an emulator answers with an error. */
+export type Refused = Exclude<Fault, 'lost-reply' | 'lost-request'>
+
 export interface FaultRule extends Partial<Call> {
   fault: Fault
   /** Matching calls to let through first. */
@@ -69,4 +72,18 @@ export function openCallLog(store: Store): CallLog {
       rules = []
     },
   }
+}
+
+/** Logs a call and carries it out, unless a fault is due. `drop` closes the connection without a reply. */
+export function withFaults<Reply>(
+  calls: CallLog,
+  call: Call,
+  refuse: (fault: Refused) => Reply,
+  carryOut: () => Reply,
+): Reply | 'drop' {
+  const fault = calls.receive(call)
+  if (fault === 'lost-request') return 'drop'
+  if (fault && fault !== 'lost-reply') return refuse(fault)
+  const reply = carryOut()
+  return fault ? 'drop' : reply
 }

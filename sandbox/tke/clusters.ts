@@ -1,5 +1,5 @@
-import ipaddr from 'ipaddr.js'
 import * as z from 'zod'
+import { collide } from '../kit/ranges'
 import { type Action, filtered, filters, ids, inert, page, paging, reading, refuse, writing } from './action'
 import { isoTime } from './machine-views'
 import { subnetOf } from './purchase'
@@ -15,11 +15,6 @@ const autoUpgrade = z.strictObject({ IsAutoUpgrade: z.boolean() }).optional()
 const endpoint = { ClusterId, IsExtranet: z.boolean().optional() }
 
 export const osName = z.enum(IMAGES.filter((image) => image.Status === 'online').map((image) => image.OsName))
-
-function overlap(a: string, b: string): boolean {
-  const [[x, xBits], [y, yBits]] = [ipaddr.IPv4.parseCIDR(a), ipaddr.IPv4.parseCIDR(b)]
-  return x.match(y, Math.min(xBits, yBits))
-}
 
 function clusterView(world: World, cluster: Cluster): object {
   return {
@@ -73,9 +68,9 @@ export function createCluster(world: World, given: z.input<typeof creation>, id 
   const range = NetworkType === 'GR' ? ClusterCIDR : EniSubnetIds?.length ? ServiceCIDR : ''
   if (!range) refuse('MissingParameter', 'GR needs `ClusterCIDR`. VPC-CNI needs `ServiceCIDR` and `EniSubnetIds`.')
   for (const subnet of EniSubnetIds ?? []) subnetOf(subnet, VpcId)
-  if (overlap(range, vpc.CidrBlock)) refuse('InvalidParameter.CidrConflictWithVpcCidr', `${range} overlaps the VPC.`)
+  if (collide(range, vpc.CidrBlock)) refuse('InvalidParameter.CidrConflictWithVpcCidr', `${range} overlaps the VPC.`)
   for (const { ClusterNetworkSettings: other } of world.clusters.values().map((cluster) => cluster.fields)) {
-    if (other.VpcId === VpcId && overlap(range, other.ClusterCIDR || other.ServiceCIDR)) {
+    if (other.VpcId === VpcId && collide(range, other.ClusterCIDR || other.ServiceCIDR)) {
       refuse('InvalidParameter.CidrConflictWithOtherCluster', `${range} overlaps another cluster.`)
     }
   }

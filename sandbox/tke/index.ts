@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import type { CallLog, Fault } from '../kit/calls'
+import type { CallLog } from '../kit/calls'
+import { type Refused, withFaults } from '../kit/calls'
 import type { StartEmulator } from '../kit/emulator'
 import type { HttpReply, HttpRequest } from '../kit/http'
 import { type Action, Refusal, refuse } from './action'
@@ -28,7 +29,7 @@ const ACTIONS = new Map<string, Action>(
   }).flatMap(([version, actions]) => Object.entries(actions).map(([name, action]) => [`${version} ${name}`, action])),
 )
 
-const FAULT_CODES: Partial<Record<Fault, [code: string, message: string]>> = {
+const FAULT_CODES: Record<Exclude<Refused, 'invalid'>, [code: string, message: string]> = {
   throttled: [
     'RequestLimitExceeded',
     'Your current request times equals to `21` in a second, which exceeds the limit.',
@@ -46,14 +47,14 @@ function carryOut(world: World, calls: CallLog, request: HttpRequest): object | 
     ACTIONS.get(`${version} ${name}`) ?? refuse('InvalidAction', `There is no ${name} in version ${version}.`)
   if (region !== REGION) refuse('UnsupportedRegion', `The sandbox serves only ${REGION}.`)
 
-  const fault = calls.receive({ provider: 'tke', action: String(name), write: action.write })
-  if (fault === 'lost-request') return 'drop'
-  if (fault === 'invalid') refuse('InvalidParameter.Param', `The request is not valid: ${request.body}`)
-  const refusal = fault && FAULT_CODES[fault]
-  if (refusal) refuse(...refusal)
-  world.advance()
-  const result = action.run(world, JSON.parse(request.body.toString()))
-  return fault === 'lost-reply' ? 'drop' : result
+  const raise = (fault: Refused): never =>
+    fault === 'invalid'
+      ? refuse('InvalidParameter.Param', `The request is not valid: ${request.body}`)
+      : refuse(...FAULT_CODES[fault])
+  return withFaults(calls, { provider: 'tke', action: String(name), write: action.write }, raise, () => {
+    world.advance()
+    return action.run(world, JSON.parse(request.body.toString()))
+  })
 }
 
 function answer(world: World, calls: CallLog, request: HttpRequest): HttpReply {

@@ -1,4 +1,5 @@
-import { createHash, createHmac } from 'node:crypto'
+import { createHmac } from 'node:crypto'
+import { sha256 } from '../kit/crypto'
 import type { HttpRequest } from '../kit/http'
 import { refuse } from './action'
 
@@ -6,7 +7,6 @@ const AUTHORIZATION =
   /^TC3-HMAC-SHA256 Credential=([^/]+)\/([\d-]+)\/([^/]+)\/tc3_request, SignedHeaders=([a-z;-]+), Signature=(\w+)$/
 const ALLOWED_SKEW_SECONDS = 300
 
-const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex')
 const hmac = (key: string | Buffer, data: string): Buffer => createHmac('sha256', key).update(data).digest()
 
 /** Refuses a request that was not signed, just now, with the key of its secret id. */

@@ -1,4 +1,4 @@
-import { BlockList, isIPv4 } from 'node:net'
+import { isIPv4 } from 'node:net'
 import {
   Cluster,
   type IPAllocationPolicy,
@@ -6,17 +6,11 @@ import {
   ReleaseChannel,
 } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import type { CreateClusterRequest, MasterSpec } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster_service'
+import { collide } from '../kit/ranges'
 import type { Cloud } from './cloud'
 import { MASTER_PRESETS, NETWORKS, SERVICE_ACCOUNTS, SUBNETS, VERSIONS } from './fixtures'
 import { checkedWindow, demandFolder, demandIdentity, demandSecurityGroups, subnetIn } from './requests'
 import { byId, demand, demandMap } from './status'
-
-function covers(range: string, other: string): boolean {
-  const [base = '', prefix] = range.split('/')
-  const list = new BlockList()
-  list.addSubnet(base, Number(prefix))
-  return list.check(other.split('/')[0] ?? '')
-}
 
 function checkedRanges(cloud: Cloud, request: CreateClusterRequest): Partial<IPAllocationPolicy> {
   const given = request.ipAllocationPolicy
@@ -33,7 +27,7 @@ function checkedRanges(cloud: Cloud, request: CreateClusterRequest): Partial<IPA
   const claim = (range: string, field: string): string => {
     const [base = '', prefix] = range.split('/')
     demand(isIPv4(base) && Number(prefix) >= 8 && Number(prefix) <= 28, `ip_allocation_policy.${field}`, 'Invalid CIDR')
-    const clash = taken.find((other) => covers(other, range) || covers(range, other))
+    const clash = taken.find((other) => collide(other, range))
     demand(!clash, `ip_allocation_policy.${field}`, `${range} overlaps ${clash}`)
     taken.push(range)
     return range

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
 import { type handleUnaryCall, Metadata, type MethodDefinition, Server, ServerCredentials, status } from '@grpc/grpc-js'
-import type { Fault } from '../kit/calls'
+import { type Refused, withFaults } from '../kit/calls'
 import type { EmulatorContext } from '../kit/emulator'
 import { LOOPBACK } from '../kit/http'
 import { Refusal } from './status'
@@ -27,12 +27,12 @@ export interface Gate {
   run(answer: () => unknown, idempotencyKey: string | undefined): unknown
 }
 
-function refusalFor(fault: Fault | undefined, request: unknown): Refusal | undefined {
-  if (fault === 'throttled') return new Refusal(status.RESOURCE_EXHAUSTED, 'Too many requests')
-  if (fault === 'busy') return new Refusal(status.FAILED_PRECONDITION, 'The cluster has a running operation')
-  if (fault === 'unavailable') return new Refusal(status.UNAVAILABLE, 'Service is temporarily unavailable')
-  if (fault === 'denied') return new Refusal(status.PERMISSION_DENIED, 'Permission denied')
-  if (fault === 'invalid') return new Refusal(status.INVALID_ARGUMENT, `Invalid request: ${JSON.stringify(request)}`)
+function raise(fault: Refused, request: unknown): never {
+  if (fault === 'throttled') throw new Refusal(status.RESOURCE_EXHAUSTED, 'Too many requests')
+  if (fault === 'busy') throw new Refusal(status.FAILED_PRECONDITION, 'The cluster has a running operation')
+  if (fault === 'unavailable') throw new Refusal(status.UNAVAILABLE, 'Service is temporarily unavailable')
+  if (fault === 'denied') throw new Refusal(status.PERMISSION_DENIED, 'Permission denied')
+  throw new Refusal(status.INVALID_ARGUMENT, `Invalid request: ${JSON.stringify(request)}`)
 }
 
 /** Serves every service on one plain-text port. It accepts connections itself, so that it can drop one mid-call. */
@@ -54,16 +54,19 @@ export async function serveGrpc(
       try {
         if (access !== 'open') gate.authenticate(header('authorization'))
         const action = method.path.slice(method.path.lastIndexOf('.') + 1).replace('/', '.')
-        const fault = context.calls.receive({ provider: 'yandex', action, write: access === 'write' })
-        if (fault === 'lost-request') return drop()
-        const request = method.requestDeserialize(call.request)
-        if (method.requestSerialize(request).length < call.request.length) {
-          throw new Refusal(status.INVALID_ARGUMENT, 'The request has a field that is not in the definition')
-        }
-        const refusal = refusalFor(fault, request)
-        if (refusal) throw refusal
-        const response = gate.run(() => answer(request), access === 'write' ? header('idempotency-key') : undefined)
-        return fault === 'lost-reply' ? drop() : reply(null, response, trailers)
+        const [write, request] = [access === 'write', method.requestDeserialize(call.request)]
+        const response = withFaults(
+          context.calls,
+          { provider: 'yandex', action, write },
+          (fault) => raise(fault, request),
+          () => {
+            if (method.requestSerialize(request).length < call.request.length) {
+              throw new Refusal(status.INVALID_ARGUMENT, 'The request has a field that is not in the definition')
+            }
+            return gate.run(() => answer(request), write ? header('idempotency-key') : undefined)
+          },
+        )
+        return response === 'drop' ? drop() : reply(null, response, trailers)
       } catch (error) {
         const code = error instanceof Refusal ? error.code : status.INTERNAL
         reply({ code, details: (error as Error).message.slice(0, 4000), metadata: trailers })

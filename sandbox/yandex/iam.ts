@@ -1,6 +1,7 @@
-import { constants, createHmac, generateKeyPairSync, randomBytes, verify } from 'node:crypto'
+import { constants, createHmac, randomBytes, verify } from 'node:crypto'
 import { status } from '@grpc/grpc-js'
 import { IamTokenServiceService } from '@yandex-cloud/nodejs-sdk/iam-v1/iam_token_service'
+import { newKeyPair } from '../kit/crypto'
 import type { Store } from '../kit/store'
 import { CALLER_ID } from './fixtures'
 import { type Route, route } from './grpc'
@@ -29,13 +30,7 @@ function readPart(part: string): Record<string, unknown> {
 }
 
 export function openIam(store: Store): Iam {
-  const pair = store.once('yandex-key', () =>
-    generateKeyPairSync('rsa', {
-      modulusLength: 2048,
-      publicKeyEncoding: { type: 'spki', format: 'pem' },
-      privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
-    }),
-  )
+  const pair = store.once('yandex-key', newKeyPair)
   const settings = store.table<string | boolean>('yandex-iam')
   const expireTokens = (): void => void settings.set('signer', randomBytes(16).toString('hex'))
   if (!settings.has('signer')) expireTokens()

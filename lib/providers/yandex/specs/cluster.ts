@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { cidrFault, overlaps, parseCidr } from '@/lib/core/cidr'
+import { overlaps, parseCidr } from '@/lib/core/cidr'
 import { type FieldMeta, field, refuse, text } from '@/lib/core/field'
 import { defineKind } from '@/lib/core/kind'
-import { upperCase } from '@/lib/core/values'
+import { cidr, upperCase } from '@/lib/core/values'
 import { listWords } from '@/lib/core/words'
 import { clusterRanges, type TakenRange } from './cluster-ranges'
 import { clusterFormats } from './formats'
@@ -10,10 +10,7 @@ import { master, masterLocations } from './master'
 import { cloudId, description, mapOf, resourceName, workloadIdentity } from './shared-fields'
 import { latestRevision, startCluster, stopCluster } from './verbs'
 
-const ipv4Range = z.string().superRefine((value, context) => {
-  const fault = cidrFault(value, 8, 28)
-  if (fault) refuse(context, '', fault)
-})
+const ipv4Range = cidr(8, 28)
 const ipv6Range = z.cidrv6('Must be an IPv6 range, such as fc00::/96.')
 const fixedNetwork = { group: 'Network', effect: 'refused' } satisfies Partial<FieldMeta>
 const serviceAccount = {

@@ -17,13 +17,8 @@ export const collide = (a: string, b: string): boolean => isInside(a, b) || isIn
 export const isPrivate = (cidr: string): boolean =>
   ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].some((space) => isInside(cidr, space))
 
-/** Alibaba keeps the first address of a vSwitch, and the last three. */
-export const usableAddresses = (cidr: string): number => 2 ** (32 - prefixOf(cidr)) - 4
-
-export function* freeAddresses(cidr: string, used: ReadonlySet<string>): Generator<string, undefined> {
-  const first = ipaddr.IPv4.parseCIDR(cidr)[0].octets.reduce((sum, octet) => sum * 256 + octet, 0)
-  for (let offset = 1; offset <= usableAddresses(cidr); offset += 1) {
-    const address = [24, 16, 8, 0].map((shift) => ((first + offset) >>> shift) & 255).join('.')
-    if (!used.has(address)) yield address
-  }
+/** The address so many places after the start of a range. */
+export function addressAt(cidr: string, offset: number): string {
+  const first = ipaddr.IPv4.parse(cidr.split('/')[0] ?? '').octets.reduce((sum, octet) => sum * 256 + octet, 0)
+  return [24, 16, 8, 0].map((shift) => ((first + offset) >>> shift) & 255).join('.')
 }
