@@ -109,6 +109,22 @@ describe('a refresh', () => {
   })
 })
 
+it("knows its own pool when a create is retried an hour later, and never takes a stranger's", async () => {
+  const { cloud, controls } = await open({ operationMs: 0 })
+  controls.setStockOut({ zones: ['us-central1-b'] })
+  const step = cloud.steps['create-pool']
+  const context = {
+    ...contextOf({ nodePool: { name: 'late', initialNodeCount: 1 } }),
+    ref: { ...ref, cloudName: 'late' },
+  }
+  const { cloudId, handle } = await step.start(context)
+  await expect(step.poll(context, handle)).rejects.toMatchObject({ type: 'no-capacity' })
+
+  const later = { ...context, startedAt: Date.now() + 3_600_000 }
+  expect(await step.recover({ ...later, ref: { ...later.ref, cloudId } })).toMatchObject({ state: 'running', cloudId })
+  await expect(step.recover(later)).rejects.toMatchObject({ type: 'conflict' })
+})
+
 describe('an upgrade', () => {
   it('reports its progress node by node, and the size of the pool holds throughout', async () => {
     vi.useFakeTimers({ toFake: ['Date'] })

@@ -59,7 +59,9 @@ export function creationStep<Input>(google: Google, work: Work<Input>): Step {
       if (!(await orNull(work.get(google, target)))) return { state: 'absent' }
       const operations = await operationsOn(google, target)
       const creation = operations.find(({ operationType }) => String(operationType).startsWith('CREATE_'))
-      if (creation && startOf(creation) < context.startedAt - CLOCK_SKEW_MS) {
+      // A retry starts the clock anew, but by then the id says that GKE took our request.
+      const isOurs = context.ref.cloudId === target
+      if (!isOurs && creation && startOf(creation) < context.startedAt - CLOCK_SKEW_MS) {
         throw new CloudError('conflict', `${context.ref.cloudName} exists, but was created by someone else.`)
       }
       // A creation that failed for want of capacity may have mended since, so only the resource's state counts now.
