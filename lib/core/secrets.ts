@@ -47,3 +47,11 @@ function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ '': secret }).toString().slice(1)
   return [secret, escaped(secret), escaped(escaped(secret)), encodeURIComponent(secret), inForm, base64]
 }
+
+/**
+ * Masks these parameters' values in a message that repeats a JSON request, however many times it has been quoted. It
+ * is for what a driver reads from the cloud to carry over, which nobody else knows to be a secret.
+ */
+export function maskParameters(message: string, names: readonly string[]): string {
+  return message.replace(new RegExp(String.raw`((?:${names.join('|')})\\*"\s*:\s*\\*")[^"\\]*`, 'g'), `$1${MASK}`)
+}

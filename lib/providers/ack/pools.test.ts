@@ -5,6 +5,7 @@ import { retryOperation } from '@/lib/services/operations/retry'
 import { planScale } from '@/lib/services/plans/scale'
 import { planVerb } from '@/lib/services/plans/verb'
 import { adoptResource } from '@/lib/services/resources/adopt'
+import { releaseResource } from '@/lib/services/resources/release'
 import { provider } from './specs'
 import { ackBench, errorsOf, review } from './testing/bench'
 import { subject } from './testing/subject'
@@ -134,6 +135,18 @@ it('gives the successor of an autoscaled pool its size, its script and the setti
     kubernetes_config: { user_data },
     scaling_group: { ram_role_name: 'narrower', rds_instances: ['rm-sandbox0001'] },
   })
+  expect(await b.dump()).not.toContain(user_data)
+  await b.remove(id)
+})
+
+it("keeps an adopted pool's script out of an error that repeats its successor's request", async () => {
+  const user_data = btoa('export TOKEN=known-to-the-cloud-alone')
+  const id = await b.create('discreet', { ...spec(1), user_data })
+  await releaseResource(b.admin, id)
+  await adoptResource(b.admin, id)
+  const plan = await b.edit(id, { ram_role_name: 'narrower' })
+  await b.world.calls.fail({ action: 'CreateClusterNodePool', fault: 'invalid' })
+  expect((await b.run(plan)).failure?.message).toContain('"user_data":"********"')
   expect(await b.dump()).not.toContain(user_data)
   await b.remove(id)
 })

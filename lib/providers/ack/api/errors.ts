@@ -1,4 +1,5 @@
 import { CloudError, type CloudErrorType, wasNeverSent } from '@/lib/core/cloud-error'
+import { maskParameters } from '@/lib/core/secrets'
 
 /** The SDK's errors, which differ by these fields alone once they are bundled. */
 interface SdkError {
@@ -35,6 +36,7 @@ export function translateError(thrown: unknown, call: { action: string; write: b
   }
   const byStatus = statusCode >= 500 ? unanswered : [401, 403].includes(statusCode) ? 'denied' : 'invalid'
   const type = statusCode === 429 ? 'busy' : (typeOfCode(code) ?? byStatus)
-  const message = `Alibaba refused ${call.action}: ${data?.Message ?? data?.message ?? `HTTP ${statusCode}`}`
+  const said = data?.Message ?? data?.message ?? `HTTP ${statusCode}`
+  const message = `Alibaba refused ${call.action}: ${maskParameters(said, ['password', 'user_data'])}`
   return new CloudError(type, message, { code, requestId, retryAfterMs: retryAfter ?? undefined })
 }

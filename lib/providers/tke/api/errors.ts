@@ -1,5 +1,5 @@
 import { CloudError, type CloudErrorType } from '@/lib/core/cloud-error'
-import { MASK } from '@/lib/core/secrets'
+import { maskParameters } from '@/lib/core/secrets'
 
 /** The first match wins. Many plain refusals start with `InternalError.`, so the end of a code counts for more. */
 const BY_CODE: [RegExp, CloudErrorType | 'no-answer'][] = [
@@ -16,17 +16,13 @@ const FIELD_BY_CODE: [RegExp, string][] = [[/CidrConflict/i, 'cluster_cidr']]
 /** Failures that come before the first byte of a request is sent. */
 const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|certificate/
 
-/** The value of a secret parameter, however many times the JSON around it has been quoted. */
-const SECRET_PARAMETER = /((?:Password|UserScript|UserData)\\*"\s*:\s*\\*")[^"\\]*/g
-
 export function isShortage(text: string): boolean {
   return /ResourceInsufficient|SoldOut|sold out|Quota/i.test(text)
 }
 
 export function toCloudError(error: unknown, action: string, write: boolean): CloudError {
   const { code, requestId, message: raw = '' } = error as { code?: string; requestId?: string; message?: string }
-  // Also covers a script that was read from the cloud to be carried over, which nobody else knows to be a secret.
-  const message = `${action}: ${raw.replace(SECRET_PARAMETER, `$1${MASK}`)}`
+  const message = `${action}: ${maskParameters(raw, ['Password', 'UserScript', 'UserData'])}`
   const noAnswer = write && !NEVER_SENT.test(raw) ? 'outcome-unknown' : 'unreachable'
   if (!code || !requestId) return new CloudError(noAnswer, message)
 

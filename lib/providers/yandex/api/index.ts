@@ -1,8 +1,10 @@
 import type { Operation } from '@yandex-cloud/nodejs-sdk/operation/operation'
 import { CloudError, isCloudError } from '@/lib/core/cloud-error'
 import type { DriverContext } from '@/lib/core/driver'
+import { type Json, valueAt } from '@/lib/core/json'
 import { allByToken } from '@/lib/core/paging'
 import { type AccountSettings, readAuthorizedKey } from '../specs/account'
+import { RESERVED_METADATA_KEY } from '../specs/instance-template'
 import { callError } from './errors'
 import { signJwt } from './jwt'
 import type { Method, RequestOf, ResponseOf, Service } from './services'
@@ -60,7 +62,9 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
     const call = { action, write: 'idempotency-key' in headers }
     await context.beforeCall(call)
     return transport.send(service, method, request, headers).catch((error: unknown) => {
-      throw callError(error, call, [credential, key.private_key])
+      // A group's own user-data is carried over unseen, so nobody else knows it to be a secret.
+      const carried = valueAt(request as Json, `nodeTemplate.metadata.${RESERVED_METADATA_KEY}`)
+      throw callError(error, call, [credential, key.private_key, String(carried ?? '')])
     })
   }
 

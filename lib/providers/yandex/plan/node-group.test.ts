@@ -124,7 +124,10 @@ describe('an edit', () => {
   test('keeps the metadata that is never read', async () => {
     const made = await account.create('web', group())
     account.controls.setObscureOption({ pool: 'web' })
-    const edited = await account.edit(made, template({ metadata: { 'ssh-keys': 'k' } }))
+    const edit = () => account.edit(made, template({ metadata: { 'ssh-keys': 'k' } }))
+    account.sandbox.calls.fail({ write: true, fault: 'invalid' })
+    await expect(edit()).rejects.toThrow('"user-data":"********"')
+    const edited = await edit()
     expect(JSON.stringify(edited)).not.toContain('cloud-config')
     expect(Object.keys(account.controls.inspect({ pool: 'web' }).nodeTemplate.metadata)).toEqual([
       'ssh-keys',
