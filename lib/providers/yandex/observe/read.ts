@@ -54,5 +54,9 @@ export async function readResource(
     if (isCloudError(error, 'not-found', 'denied')) return null
     throw error
   })
-  return observeNodeGroup(group, members, api.consoleUrl)
+  if (members) return observeNodeGroup(group, members, api.consoleUrl)
+  // A plan must know how far an autoscaler has gone, which the group's nodes tell even where its machines cannot.
+  const nodes =
+    group.scalePolicy?.autoScale && (await orNull(api.all('NodeGroup', 'listNodes', { nodeGroupId: group.id })))
+  return observeNodeGroup(group, null, api.consoleUrl, nodes?.length)
 }

@@ -63,14 +63,16 @@ export function observeCluster(cluster: Cluster, consoleUrl: string | undefined)
   }
 }
 
-function wantedNodes({ scalePolicy, status }: NodeGroup, members: Member[] | null): number {
+function stayingIn(members: Member[] | null): number | undefined {
+  return members?.filter(({ instance }) => instance && instance.status !== ManagedInstance_Status.DELETING_INSTANCE)
+    .length
+}
+
+function wantedNodes({ scalePolicy, status }: NodeGroup, present: number | undefined): number {
   const { fixedScale, autoScale } = scalePolicy ?? {}
   if (!autoScale) return fixedScale?.size ?? 0
-  if (!members || status === NodeGroup_Status.PROVISIONING) return autoScale.initialSize
-  const staying = members.filter(
-    ({ instance }) => instance && instance.status !== ManagedInstance_Status.DELETING_INSTANCE,
-  )
-  return Math.min(autoScale.maxSize, Math.max(autoScale.minSize, staying.length))
+  if (present === undefined || status === NodeGroup_Status.PROVISIONING) return autoScale.initialSize
+  return Math.min(autoScale.maxSize, Math.max(autoScale.minSize, present))
 }
 
 /** A group has no error status. What keeps its machines from being made is written on the places that wait for them. */
@@ -86,10 +88,11 @@ export function observeNodeGroup(
   group: NodeGroup,
   members: Member[] | null,
   consoleUrl: string | undefined,
+  present = stayingIn(members),
 ): ObservedResource {
   const state = wordOf(NodeGroup_Status, group.status)
   const nodes = members?.flatMap((member) => observeNode(group, member, consoleUrl) ?? []) ?? null
-  const wanted = wantedNodes(group, members)
+  const wanted = wantedNodes(group, present)
   const obstacles = obstaclesOf(members ?? [])
   const reason =
     obstacles.length > 0 ? `It has ${nodes?.length} of ${count(wanted, 'node')}. ${obstacles.join('; ')}` : null

@@ -121,6 +121,15 @@ describe('an edit', () => {
     expect(account.writes().slice(sent)).toEqual(['NodeGroupService.Update'])
   })
 
+  test('counts what a lower maximum deletes, though the key may not read machines', async () => {
+    const made = await account.create('web', group(zones(A), autoscaled({ min: 1, max: 9 })))
+    account.controls.resize({ pool: 'web', size: 8 })
+    account.sandbox.calls.fail({ action: 'InstanceGroupService.ListInstances', fault: 'denied', times: 100 })
+    expect(sentences(await account.planEdit(made, autoscaled({ min: 1, max: 3 })))).toEqual([
+      expect.stringContaining('Deletes 5 nodes'),
+    ])
+  })
+
   test('keeps the metadata that is never read', async () => {
     const made = await account.create('web', group())
     account.controls.setObscureOption({ pool: 'web' })
