@@ -2,9 +2,9 @@ import { ApiError, notFound } from './errors'
 import { exhaustedZones, keptMembers, retireGroup } from './groups'
 import { CHANNELS, DEFAULT_VERSION, NETWORKS, pickVersion, REGIONS, regionOf, zonesIn } from './offer'
 import { beginOperation, requireIdle, runningOn } from './operations'
-import { pickRange } from './pool-defaults'
 import { checkName, checkZones, demand } from './pool-rules'
 import { draftPool, readPool, startPool } from './pools'
+import { claimRange, takenIn } from './ranges'
 import type { Cluster, NodeConfig, NodePool } from './resources'
 import { type Cloud, type ClusterRow, CONTAINER_URL, clusterPathOf, digest, PROJECT, poolsOf, savePool } from './state'
 
@@ -69,6 +69,9 @@ function completeCluster(cloud: Cloud, location: string, given: Partial<Cluster>
   demand(NETWORKS.includes(network), `Network "${network}" does not exist.`)
   demand(subnetwork === network, `Subnetwork "${subnetwork}" is not in network "${network}".`)
   checkWorkloadPool(given)
+  const taken = takenIn(cloud, network)
+  const master = given.privateClusterConfig?.masterIpv4CidrBlock
+  if (master) claimRange(taken, master)
   return {
     ...given,
     id: digest(cloud.newId()),
@@ -100,9 +103,9 @@ function completeCluster(cloud: Cloud, location: string, given: Partial<Cluster>
       useIpAliases: true,
       clusterSecondaryRangeName: `gke-${given.name}-pods-${cloud.newId()}`,
       ...ranges,
-      clusterIpv4CidrBlock: pickRange(cloud, ranges.clusterIpv4CidrBlock, 14),
+      clusterIpv4CidrBlock: claimRange(taken, ranges.clusterIpv4CidrBlock ?? '/14'),
       servicesIpv4CidrBlock: ranges.servicesIpv4CidrBlock
-        ? pickRange(cloud, ranges.servicesIpv4CidrBlock, 20)
+        ? claimRange(taken, ranges.servicesIpv4CidrBlock)
         : '34.118.224.0/20',
     },
   }

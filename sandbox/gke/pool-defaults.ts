@@ -1,16 +1,11 @@
 import { pickVersion } from './offer'
 import { demand } from './pool-rules'
+import { claimRange, takenIn } from './ranges'
 import type { Autoscaling, Cluster, NodeConfig, NodeNetwork, NodePool, Taint, UpgradeSettings } from './resources'
 import { type Cloud, clusterPathOf, poolsOf } from './state'
 
 const GPU_TAINT: Taint = { key: 'nvidia.com/gpu', value: 'present', effect: 'NO_SCHEDULE' }
 const ARM_TAINT: Taint = { key: 'kubernetes.io/arch', value: 'arm64', effect: 'NO_SCHEDULE' }
-
-/** GKE picks a range when it is given none, or only a size. */
-export function pickRange(cloud: Cloud, given: string | undefined, size: number): string {
-  if (given && !given.startsWith('/')) return given
-  return `10.${4 * (Number.parseInt(cloud.newId(), 16) % 31) + 4}.0.0${given ?? `/${size}`}`
-}
 
 export function completeAutoscaling(given: Autoscaling | undefined, config: NodeConfig): Autoscaling | undefined {
   return given?.enabled ? { locationPolicy: config.spot ? 'ANY' : 'BALANCED', ...given } : undefined
@@ -69,7 +64,9 @@ function completeNetwork(cloud: Cloud, given: NodeNetwork, cluster: Cluster, sib
     enablePrivateNodes: cluster.networkConfig.defaultEnablePrivateNodes ?? false,
     ...kept,
     podRange,
-    podIpv4CidrBlock: existing?.podIpv4CidrBlock ?? pickRange(cloud, given.podIpv4CidrBlock, 14),
+    podIpv4CidrBlock:
+      existing?.podIpv4CidrBlock ??
+      claimRange(takenIn(cloud, cluster.network ?? 'default'), given.podIpv4CidrBlock ?? '/14'),
   }
 }
 

@@ -76,7 +76,11 @@ export type Cluster = Message<{
   workloadIdentityConfig?: { workloadPool?: string }
   defaultMaxPodsConstraint: { maxPodsPerNode?: string }
   networkConfig: Message<{ defaultEnablePrivateNodes?: boolean }>
-  privateClusterConfig?: Message<{ enablePrivateNodes?: boolean; enablePrivateEndpoint?: boolean }>
+  privateClusterConfig?: Message<{
+    enablePrivateNodes?: boolean
+    enablePrivateEndpoint?: boolean
+    masterIpv4CidrBlock?: string
+  }>
   controlPlaneEndpointsConfig?: ControlPlaneEndpoints
   ipAllocationPolicy: Message<{
     clusterIpv4CidrBlock?: string

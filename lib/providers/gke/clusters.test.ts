@@ -31,6 +31,22 @@ it.each([
   expect(await b.problems(b.planCluster('refused', spec))).toMatchObject([{ path, options: expect.any(Array) }])
 })
 
+it("refuses a range that overlaps another cluster's or a subnet, as GKE would, but not on another network", async () => {
+  const { clusterIpv4CidrBlock: demos } = (await b.google('GET', 'us-central1/clusters/demo')).ipAllocationPolicy
+  const spec = (clusterIpv4CidrBlock) => ({ location: 'us-east1', ipAllocationPolicy: { clusterIpv4CidrBlock } })
+  const [{ path, message, options }] = await b.problems(b.planCluster('crowded', spec(demos)))
+  expect([path, message]).toEqual([
+    'ipAllocationPolicy.clusterIpv4CidrBlock',
+    `Pods (${demos}) overlaps Pods of cluster demo (${demos}). ${options[0]} is free.`,
+  ])
+  expect((await b.problems(b.planCluster('crowded', spec('10.128.0.0/14'))))[0].message).toContain('Subnet default')
+  const cluster = { name: 'crowded', initialNodeCount: 1, ipAllocationPolicy: spec(demos).ipAllocationPolicy }
+  expect((await b.google('POST', 'us-east1/clusters', { cluster })).error.message).toContain('conflicts with')
+
+  expect(await b.planCluster('crowded', { ...spec(demos), network: 'shared' })).toMatchObject({ action: 'create' })
+  await create('crowded', spec(options[0]))
+})
+
 it('upgrades a control plane one minor version at a time, and never leaves nodes too far behind', async () => {
   const spec = { location: 'us-east1-c', releaseChannel: { channel: 'UNSPECIFIED' }, minMasterVersion: '1.32' }
   const id = await create('aging', spec)

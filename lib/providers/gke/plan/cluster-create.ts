@@ -1,13 +1,17 @@
+import { parseCidr } from '@/lib/core/cidr'
 import { info, those, warning } from '@/lib/core/consequences'
 import { type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { rangeProblemsWithRemedies } from '@/lib/core/ranges'
 import type { PlannedStep } from '@/lib/core/step'
 import { didYouMean, listWords } from '@/lib/core/words'
 import type { Google } from '../api/google'
 import { catalog } from '../catalog/catalog'
+import { takenRanges } from '../catalog/networks'
 import { listZones } from '../catalog/offer'
 import { clusterZones, previewCluster } from '../specs/cluster'
+import { rangesOf } from '../specs/cluster-ranges'
 import type { ClusterSpec } from '../specs/cluster-schema'
 import { FIRST_POOL, isZone, regionOf } from '../specs/names'
 import { clusterMessage } from '../wire/cluster'
@@ -29,6 +33,18 @@ async function networkProblems(google: Google, spec: ClusterSpec, path: 'network
   return [errorAt(path, `There is no ${value} here. There is ${listWords(names) || 'none'}.`, names)]
 }
 
+async function overlapProblems(google: Google, spec: ClusterSpec): Promise<Problem[]> {
+  if (!rangesOf(spec).some(({ cidr }) => parseCidr(cidr))) return []
+  const taken = (await takenRanges(google)).get(spec.network ?? 'default')
+  const { clusterSecondaryRangeName: pods, servicesSecondaryRangeName: services } = spec.ipAllocationPolicy ?? {}
+  // A range that goes by its name exists already, and clusters may share it.
+  const named = those<string>(
+    pods && 'ipAllocationPolicy.clusterIpv4CidrBlock',
+    services && 'ipAllocationPolicy.servicesIpv4CidrBlock',
+  )
+  return rangeProblemsWithRemedies(rangesOf(spec, taken).filter(({ path }) => !named.includes(path)))
+}
+
 async function placeProblems(google: Google, spec: ClusterSpec): Promise<Problem[]> {
   const { location, nodeLocations = [], nodeConfig } = spec
   const zones = await listZones(google)
@@ -46,6 +62,7 @@ async function placeProblems(google: Google, spec: ClusterSpec): Promise<Problem
   const machine = known.length > 0 ? nodeConfig?.machineType : undefined
   return [
     ...(await networkProblems(google, spec, 'subnetwork')),
+    ...(await overlapProblems(google, spec)),
     ...(await saleProblems(google, 'machineTypes', known, [['nodeConfig.machineType', machine]])),
   ]
 }
