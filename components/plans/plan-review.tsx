@@ -60,7 +60,10 @@ export function PlanReview({ plan, apply, back, onStale, onApplied }: PlanReview
   if (plan.action === 'none') {
     return (
       <div className="space-y-4">
-        <Notice title="No changes">{plan.name} is already as you asked.</Notice>
+        <Notice title="No changes">
+          {plan.name} {plan.warnings.length > 0 ? 'stays as it is' : 'is already as you asked'}.
+        </Notice>
+        {plan.warnings.length + plan.consequences.length > 0 && <Consequences plan={plan} />}
         <div className="flex justify-end">{back}</div>
       </div>
     )

@@ -114,7 +114,11 @@ describe('a file that is applied again', () => {
     }
     const id = await b.create('again', spec)
     expect((await b.pool(id)).drift).toEqual([])
-    expect(await b.plan('again', { ...spec, initialNodeCount: 4 })).toMatchObject({ action: 'none' })
+    expect(await b.plan('again', spec)).toMatchObject({ action: 'none', warnings: [] })
+    expect(await b.plan('again', { ...spec, initialNodeCount: 4 })).toMatchObject({
+      action: 'none',
+      warnings: [{ path: 'initialNodeCount', message: expect.stringMatching(/ignored.*To resize/) }],
+    })
     expect(await b.problems(b.edit(id, { nodeConfig: { spot: true } }))).toMatchObject([
       { path: 'networkConfig.podRange' },
     ])

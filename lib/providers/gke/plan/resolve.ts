@@ -1,14 +1,14 @@
 import type { Resolution, ResolveRequest } from '@/lib/core/driver'
 import { type Spec, stableJson, valueAt, withValueAt } from '@/lib/core/json'
 import type { ResourceRef } from '@/lib/core/observation'
-import { errorAt, type Problem } from '@/lib/core/problem'
+import { errorAt, type Problem, warningAt } from '@/lib/core/problem'
 import { compareVersions, isVersionOf } from '@/lib/core/versions'
 import { listWords } from '@/lib/core/words'
 import { getCluster, poolIn } from '../api/container'
 import type { Google } from '../api/google'
 import { masterVersions, nodeVersions } from '../catalog/versions'
 import type { ClusterSpec } from '../specs/cluster-schema'
-import { CLUSTER_KIND } from '../specs/names'
+import { CLUSTER_KIND, FIRST_POOL } from '../specs/names'
 import type { PoolSpec } from '../specs/pool-schema'
 import {
   isAddedLabel,
@@ -21,14 +21,24 @@ import {
 import { networkSpelling } from '../wire/cluster'
 import { poolMessage, withImplied, withoutIdleSettings } from '../wire/pool'
 
+const ADVICE: Record<string, string> = {
+  initialNodeCount: "No node is replaced. To resize, change the pool's nodeCount or its autoscaling bounds.",
+  nodeConfig: `Change ${FIRST_POOL} itself.`,
+}
+
 /** Fields that only steer a creation. A file that still has them must not try to change what exists. */
 function ignoring(paths: string[], spec: Spec, before: Spec | null): Resolution {
   const changed = paths.filter(
     (path) => before && stableJson(valueAt(spec, path)) !== stableJson(valueAt(before, path)),
   )
+  const given = changed.filter((path) => valueAt(spec, path) !== undefined)
+  // An adopted resource records none of these, so its file repeats them without meaning a change.
+  const edited = given.filter((path) => valueAt(before, path) !== undefined)
+  const ignored = (path: string): string => `${path} is used only when creating, so it is ignored.`
   return {
     spec: changed.reduce((kept, path) => withValueAt(kept, path, valueAt(before, path)), spec),
-    notes: changed.map((path) => `${path} is used only when creating, so it is ignored.`),
+    notes: given.filter((path) => !edited.includes(path)).map(ignored),
+    problems: edited.map((path) => warningAt(path, `${ignored(path)} ${ADVICE[path] ?? ''}`.trim())),
   }
 }
 
@@ -37,11 +47,11 @@ function pickVersion(path: string, alias: string, offered: string[], dash: strin
   return version ?? errorAt(path, `${alias} is not on offer here. Choose ${listWords(offered, 'or', 6)}.`, offered)
 }
 
-function withVersion({ spec, notes = [] }: Resolution, path: string, picked: string | Problem): Resolution {
+function withVersion({ spec, notes = [], problems }: Resolution, path: string, picked: string | Problem): Resolution {
   if (typeof picked !== 'string') return { spec, problems: [picked] }
   const alias = valueAt(spec, path)
   const note = alias === picked ? [] : [`Version ${alias} is ${picked}.`]
-  return { spec: withValueAt(spec, path, picked), notes: [...notes, ...note] }
+  return { spec: withValueAt(spec, path, picked), notes: [...notes, ...note], problems }
 }
 
 async function ownEntries(google: Google, ref: ResourceRef, spec: PoolSpec): Promise<PoolSpec['nodeConfig']> {

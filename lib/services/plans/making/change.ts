@@ -48,9 +48,9 @@ export async function draftChange(existing: Existing, given: Patch, edit?: { fro
   if (changes.length === 0) {
     const nothing = {
       steps: [],
-      consequences: [],
+      consequences: notes,
       confirmations: [],
-      warnings: problems,
+      warnings: [...problems, ...warnings],
       nodesAfter: observed.wantedNodes,
     }
     return { ...draft, ...nothing, action: 'none', title: `No changes to ${kind.label} ${name}` }
