@@ -144,6 +144,8 @@ it('discovers a dedicated cluster with its masters, and reads it as it lists it'
 
   const connection = await connectionFor(await findAccount(database(), b.account.id))
   for (const resource of (await connection.list()).resources) {
+    // Alibaba's console knows nothing of what is behind another endpoint.
+    expect(JSON.stringify(resource)).not.toContain('console.aliyun')
     expect(await connection.read(resource)).toEqual(resource)
     expect(await connection.read({ ...resource, cloudId: null })).toEqual(resource)
   }

@@ -22,6 +22,9 @@ type Rpc = <Reply>(region: string, action: string, query?: JsonObject) => Promis
 export interface Api {
   /** The account's home region. */
   home: string
+  /** False behind another endpoint, where links to Alibaba's console would lead nowhere. */
+  isPublicCloud: boolean
+
   ack<Body>(region: string, action: string, send: (client: AckModule) => Promise<{ body?: Body }>): Promise<Body>
   /** Their typed packages weigh 55 MB, so the few VPC and ECS actions go through the SDK's generic call. */
   vpc: Rpc
@@ -79,6 +82,7 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
 
   return {
     home: settings.region,
+    isPublicCloud: !settings.endpoint,
     async ack(region, action, send) {
       const client = new AckClient(configFor('cs', region))
       return call(action, () => send(client))

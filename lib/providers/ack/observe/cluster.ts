@@ -89,7 +89,7 @@ export async function observeCluster(
     wantedNodes: 0,
     nodes,
     version: cluster.currentVersion,
-    consoleUrl: clusterConsoleUrl(clusterId),
+    consoleUrl: clusterConsoleUrl(api, clusterId),
     outputs: {
       cluster_id: clusterId,
       cluster_type: cluster.clusterType === 'Kubernetes' ? 'Kubernetes (dedicated)' : cluster.clusterType,

@@ -21,7 +21,7 @@ function judge({ state, nodeStatus, instanceStatus, errorMessage }: Node): Verdi
   }
 }
 
-function observeNode(region: string, node: Node, instance: Instance | undefined): ObservedNode {
+function observeNode(api: Api, region: string, node: Node, instance: Instance | undefined): ObservedNode {
   const cloudId = node.instanceId || node.nodeName || ''
   const publicIps = [...(instance?.PublicIpAddress?.IpAddress ?? []), instance?.EipAddress?.IpAddress ?? ''].filter(
     Boolean,
@@ -36,7 +36,10 @@ function observeNode(region: string, node: Node, instance: Instance | undefined)
     privateIps: (node.ipAddress ?? []).filter((address) => address && !publicIps.includes(address)),
     publicIps,
     machineType: node.instanceType ?? null,
-    consoleUrl: instance && `https://ecs.console.aliyun.com/server/${cloudId}/detail?regionId=${region}`,
+    consoleUrl:
+      instance && api.isPublicCloud
+        ? `https://ecs.console.aliyun.com/server/${cloudId}/detail?regionId=${region}`
+        : undefined,
     facts: {
       instance_role: node.instanceRole,
       instance_name: node.instanceName,
@@ -62,7 +65,7 @@ export async function observeNodes(api: Api, clusterId: string, poolId?: string)
   const byPool = new Map<string, ObservedNode[]>()
   for (const node of nodes) {
     const members = byPool.get(node.nodepoolId ?? '') ?? []
-    members.push(observeNode(region, node, instances.get(node.instanceId ?? '')))
+    members.push(observeNode(api, region, node, instances.get(node.instanceId ?? '')))
     byPool.set(node.nodepoolId ?? '', members)
   }
   return byPool

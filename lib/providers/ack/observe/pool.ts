@@ -6,8 +6,8 @@ import { type Pool, versionOf, wantedSize } from '../api/pools'
 import { latestTask } from '../api/tasks'
 import { poolSpecOf } from '../pool-mapping'
 
-export const clusterConsoleUrl = (clusterId: string): string =>
-  `https://cs.console.aliyun.com/#/k8s/cluster/${clusterId}/v2/info/base`
+export const clusterConsoleUrl = ({ isPublicCloud }: Api, clusterId: string): string | undefined =>
+  isPublicCloud ? `https://cs.console.aliyun.com/#/k8s/cluster/${clusterId}/v2/info/base` : undefined
 
 const PHASES: Record<string, Phase> = { active: 'ready', initial: 'creating', deleting: 'deleting', failed: 'failed' }
 
@@ -42,7 +42,7 @@ export async function observePool(
     wantedNodes: wantedSize(pool),
     nodes,
     version: versionOf(pool),
-    consoleUrl: clusterConsoleUrl(clusterId),
+    consoleUrl: clusterConsoleUrl(api, clusterId),
     outputs: {
       node_pool_id: nodepoolId,
       scaling_group_id: pool.scalingGroup?.scalingGroupId,
