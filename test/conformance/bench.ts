@@ -1,6 +1,8 @@
+import { afterAll, afterEach, beforeAll } from 'vitest'
 import { formatsOf } from '@/lib/core/formats'
 import { type Json, type Spec, withValueAt } from '@/lib/core/json'
 import { readResources } from '@/lib/formats/read'
+import { loadDriver } from '@/lib/providers/drivers'
 import { kindOf } from '@/lib/providers/specs'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
 import { exportResources } from '@/lib/services/exports/resources'
@@ -8,6 +10,7 @@ import { listNodes } from '@/lib/services/nodes/list'
 import { planDelete } from '@/lib/services/plans/delete'
 import { planEdit } from '@/lib/services/plans/edit'
 import { planFromFile } from '@/lib/services/plans/from-file'
+import type { PlanView } from '@/lib/services/plans/views'
 import { getResource } from '@/lib/services/resources/get'
 import type { DatabaseKind } from '../database'
 import { startStack } from '../stack'
@@ -63,3 +66,29 @@ export async function openBench(subject: Pick<Subject, 'kind' | 'start' | 'label
 }
 
 export type Bench = Awaited<ReturnType<typeof openBench>>
+
+/** An account's request budget would be most of these tests' time. lib/engine/budget.test.ts holds the engine to it. */
+export async function liftBudget(provider: string) {
+  Object.assign(await loadDriver(provider), { requestsPerSecond: 1_000_000 })
+}
+
+/** One bench for all the tests of a file, with its cloud put right after each. Its fields are there from the first test on. */
+export function sharedBench<Opened extends Pick<Bench, 'world' | 'close'>>(
+  provider: string,
+  open: () => Promise<Opened>,
+): Opened {
+  const bench = {} as Opened
+  beforeAll(async () => {
+    await liftBudget(provider)
+    Object.assign(bench, await open())
+  })
+  afterEach(async () => {
+    await bench.world.calls.clearFaults()
+    await bench.world.controls.setStockOut({ zones: [] })
+  })
+  afterAll(() => bench.close?.())
+  return bench
+}
+
+export const sentences = (plan: Pick<PlanView, 'consequences'>): string =>
+  plan.consequences.map(({ text }) => text).join(' ')

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe } from 'vitest'
+import { kindOf } from '@/lib/providers/specs'
 import { DATABASE_KINDS } from '../database'
-import { type Bench, openBench } from './bench'
+import { type Bench, liftBudget, openBench } from './bench'
 import { editingCases } from './editing'
 import { failingCases } from './failing'
 import { readingCases } from './reading'
@@ -13,6 +14,7 @@ export function describeConformance(subject: Subject) {
   describe.each(subject.databases ?? DATABASE_KINDS.slice(-1))(`${subject.kind} on %s`, (kind) => {
     let bench: Bench
     beforeAll(async () => {
+      await liftBudget(kindOf(subject.kind).provider)
       bench = await openBench(subject, kind)
     })
     afterEach(async () => {

@@ -7,8 +7,9 @@ import { planFromFile } from '@/lib/services/plans/from-file'
 import { adoptResource } from '@/lib/services/resources/adopt'
 import { getConnectionSecret } from '@/lib/services/resources/connection-secret'
 import { findAccount } from '@/lib/store/accounts'
+import { sentences } from '@/test/conformance/bench'
 import { refused } from '@/test/stack'
-import { ackBench, errorsOf, review } from './testing/bench'
+import { ackBench, errorsOf } from './testing/bench'
 
 const b = ackBench()
 
@@ -24,19 +25,19 @@ it.each(['ack-cluster', 'ack-node-pool'])('applies examples/%s.yaml as it stands
 it('plans a cluster from an empty spec, with its price and no password', async () => {
   const plan = await b.planCluster('bare')
   expect(plan.nodes).toEqual({ before: 0, after: 2 })
-  expect(review(plan)).toContain('On sale with 4 vCPU and 8 GiB: ecs.c7.xlarge, ecs.c6.xlarge and ecs.c6e.xlarge.')
-  expect(review(plan)).toContain(
+  expect(sentences(plan)).toContain('On sale with 4 vCPU and 8 GiB: ecs.c7.xlarge, ecs.c6.xlarge and ecs.c6e.xlarge.')
+  expect(sentences(plan)).toContain(
     "Alibaba's price for one ecs.c7.xlarge with its disks is 0.196 USD an hour, so 0.392 USD for 2",
   )
-  expect(review(plan)).toContain(
+  expect(sentences(plan)).toContain(
     '10.0.0.0/20 in cn-hongkong-b, 10.0.16.0/20 in cn-hongkong-c and 10.0.32.0/20 in cn-hongkong-d',
   )
-  expect(review(plan)).toContain('no password and no key pair')
+  expect(sentences(plan)).toContain('no password and no key pair')
 })
 
 it('still plans when the price may not be read, and says so', async () => {
   await b.world.calls.fail({ action: 'DescribePrice', fault: 'denied' })
-  expect(review(await b.planCluster('bare'))).toContain('The price could not be read. Alibaba refused DescribePrice')
+  expect(sentences(await b.planCluster('bare'))).toContain('The price could not be read. Alibaba refused DescribePrice')
 })
 
 it.each([

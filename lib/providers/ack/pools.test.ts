@@ -6,8 +6,9 @@ import { planScale } from '@/lib/services/plans/scale'
 import { planVerb } from '@/lib/services/plans/verb'
 import { adoptResource } from '@/lib/services/resources/adopt'
 import { releaseResource } from '@/lib/services/resources/release'
+import { sentences } from '@/test/conformance/bench'
 import { provider } from './specs'
-import { ackBench, errorsOf, review } from './testing/bench'
+import { ackBench, errorsOf } from './testing/bench'
 import { subject } from './testing/subject'
 
 const b = ackBench()
@@ -17,7 +18,7 @@ const lastBody = (wanted: string) => b.sent.findLast(({ action }) => action === 
 it('scales to an absolute size, sending that alone, once, though the reply is lost', async () => {
   const id = await b.create('scaled', spec(2))
   const plan = await planScale(b.admin, id, { size: 5 })
-  expect(review(plan)).toContain('0.248 USD an hour, so 1.24 USD for 5 nodes')
+  expect(sentences(plan)).toContain('0.248 USD an hour, so 1.24 USD for 5 nodes')
   await b.world.calls.fail({ write: true, fault: 'lost-reply' })
   const writes = await b.watchWrites()
   await b.succeed(plan)
@@ -58,7 +59,7 @@ it("keeps Alibaba's own tags through an edit of the user's, and puts labels on t
 it('says that a new instance type is for new nodes only', async () => {
   const id = await b.create('retyped', spec(1))
   const plan = await b.edit(id, { instance_types: ['ecs.r7.xlarge'], desired_size: 2 })
-  expect(review(plan)).toContain('For new nodes only: Instance types.')
+  expect(sentences(plan)).toContain('For new nodes only: Instance types.')
   await b.succeed(plan)
   expect((await b.nodes(id)).map(({ machineType }) => machineType).sort()).toEqual(['ecs.g7.xlarge', 'ecs.r7.xlarge'])
   await b.remove(id)
@@ -71,7 +72,7 @@ it("upgrades nodes to the control plane's version and no further, and resumes an
     b.edit(id, { upgrade_policy: { kubernetes_version }, rolling_policy: { max_parallelism: 2 } })
   expect((await errorsOf(upgrade('1.33')))['upgrade_policy.kubernetes_version']).toContain('1.32.7-aliyun.1')
   const plan = await upgrade('1.32')
-  expect(review(plan)).toContain('Upgrades 3 nodes to 1.32.7-aliyun.1, 2 at a time')
+  expect(sentences(plan)).toContain('Upgrades 3 nodes to 1.32.7-aliyun.1, 2 at a time')
   b.controls.failNextTask({ type: 'nodepool_upgrade' })
   const operation = await b.run(plan)
   expect(operation.state).toBe('failed')
@@ -104,7 +105,7 @@ it('asks before buying prepaid machines, and lists each one that leaves its pool
   const id = await b.create('paid', { ...spec(2), instance_charge_type: 'PrePaid', period: 12 })
   const more = await planScale(b.admin, id, { size: 4 })
   expect(more.confirmations).toEqual(['prepaid'])
-  expect(review(more)).toContain('Buys 2 prepaid machines for 12 months')
+  expect(sentences(more)).toContain('Buys 2 prepaid machines for 12 months')
   await b.succeed(more)
 
   await b.succeed(await planScale(b.admin, id, { size: 3 }))

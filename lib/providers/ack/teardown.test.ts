@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest'
 import { planCleanUp } from '@/lib/services/plans/clean-up'
 import { planDelete } from '@/lib/services/plans/delete'
-import { ackBench, errorsOf, review } from './testing/bench'
+import { sentences } from '@/test/conformance/bench'
+import { ackBench, errorsOf } from './testing/bench'
 
 const b = ackBench()
 
@@ -27,10 +28,10 @@ it("deletes our NAT gateway, leaves prepaid workers as leftovers, and does not t
   await b.succeed(purchase)
 
   const plan = await planDelete(b.admin, id)
-  expect(review(plan)).toContain('Releases 2 machines')
-  expect(review(plan)).toContain('Leaves 2 prepaid machines')
-  expect(review(plan)).toContain('SNAT entry for vsw-shared-b, EIP guest and NAT gateway guest')
-  expect(review(plan)).toContain('Does not touch vpc-shared and vsw-shared-b')
+  expect(sentences(plan)).toContain('Releases 2 machines')
+  expect(sentences(plan)).toContain('Leaves 2 prepaid machines')
+  expect(sentences(plan)).toContain('SNAT entry for vsw-shared-b, EIP guest and NAT gateway guest')
+  expect(sentences(plan)).toContain('Does not touch vpc-shared and vsw-shared-b')
   const writes = await b.watchWrites()
   await b.succeed(plan)
   await b.refresh()
@@ -50,7 +51,7 @@ it('keeps only the part of our network that prepaid machines stand in, until the
   const id = await b.createCluster('anchored')
   await b.create('paid', { ...prepaidPool('anchored'), desired_size: 1 })
   const plan = await planDelete(b.admin, id)
-  expect(review(plan)).toContain('Keeps vSwitch anchored-01 as a leftover: it is in use by 1 machine.')
+  expect(sentences(plan)).toContain('Keeps vSwitch anchored-01 as a leftover: it is in use by 1 machine.')
   await b.succeed(plan)
   await b.refresh()
   expect(await b.census()).toEqual({ instance: 1, 'security-group': 1, vpc: 1, vswitch: 1 })
@@ -67,7 +68,7 @@ it('does not cut off a second cluster that was built in our network', async () =
   const ranges = { k8s_pod_cidr: '172.24.0.0/16', k8s_service_cidr: '172.25.0.0/20' }
   const lodger = await b.createCluster('lodger', { ...ranges, vswitch_ids: [vswitch.id], new_nat_gateway: false })
   const plan = await planDelete(b.admin, host)
-  expect(review(plan)).toContain('the cluster lodger reaches the internet through it')
+  expect(sentences(plan)).toContain('the cluster lodger reaches the internet through it')
   expect((await b.succeed(plan)).steps).toHaveLength(1)
 
   await b.remove(lodger)
@@ -79,7 +80,7 @@ it('does not cut off a second cluster that was built in our network', async () =
 
 it('makes vSwitches in a VPC of the user, clear of those there, and deletes only them', async () => {
   const plan = await b.planCluster('tenant', { vpc_id: 'vpc-shared', new_nat_gateway: false })
-  expect(review(plan)).toContain('10.40.48.0/20 in cn-hongkong-b, 10.40.64.0/20 in cn-hongkong-c and 10.40.80.0/20')
+  expect(sentences(plan)).toContain('10.40.48.0/20 in cn-hongkong-b, 10.40.64.0/20 in cn-hongkong-c and 10.40.80.0/20')
   const { resource } = await b.succeed(plan)
   expect(await b.census()).toEqual({ cluster: 1, pool: 1, instance: 2, 'security-group': 1, vswitch: 3 })
   const writes = await b.watchWrites()

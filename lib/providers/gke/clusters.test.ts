@@ -4,7 +4,8 @@ import { parse } from 'yaml'
 import { planDelete } from '@/lib/services/plans/delete'
 import { planFromFile } from '@/lib/services/plans/from-file'
 import { adoptResource } from '@/lib/services/resources/adopt'
-import { benchForFile, sentences } from './testing/bench'
+import { sentences } from '@/test/conformance/bench'
+import { benchForFile } from './testing/bench'
 
 const b = benchForFile()
 const create = async (name, spec) => (await b.succeed(await b.planCluster(name, spec))).resource.id

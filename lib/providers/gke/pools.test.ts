@@ -4,8 +4,9 @@ import { retryOperation } from '@/lib/services/operations/retry'
 import { planDelete } from '@/lib/services/plans/delete'
 import { planVerb } from '@/lib/services/plans/verb'
 import { getConnectionSecret } from '@/lib/services/resources/connection-secret'
+import { sentences } from '@/test/conformance/bench'
 import { refused } from '@/test/stack'
-import { benchForFile, sentences } from './testing/bench'
+import { benchForFile } from './testing/bench'
 
 const b = benchForFile()
 const DEMO_POOLS = 'us-central1/clusters/demo/nodePools'

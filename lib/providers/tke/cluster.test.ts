@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { listChoices } from '@/lib/services/accounts/choices'
+import { sentences } from '@/test/conformance/bench'
 import { clusterKind } from './specs/cluster'
-import { benchForFile, sentences } from './testing/bench'
+import { benchForFile } from './testing/bench'
 import { instance, pool } from './testing/specs'
 
 const KIND = 'tke-cluster'

@@ -1,15 +1,12 @@
 import { request } from 'node:http'
 import { json } from 'node:stream/consumers'
-import { afterAll, afterEach, beforeAll } from 'vitest'
 import type { Spec } from '@/lib/core/json'
-import { closeConnections } from '@/lib/engine/connections'
 import { listLeftovers } from '@/lib/services/leftovers/list'
 import { planFromFile } from '@/lib/services/plans/from-file'
-import type { PlanView } from '@/lib/services/plans/views'
 import { listResources } from '@/lib/services/resources/list'
 import type { AckControls } from '@/sandbox/ack/controls'
 import { LOOPBACK, listen, stopListening } from '@/sandbox/kit/http'
-import { openBench } from '@/test/conformance/bench'
+import { openBench, sharedBench } from '@/test/conformance/bench'
 import { emulatedWorld, type World } from '@/test/conformance/subject'
 import { refused } from '@/test/stack'
 import { subject } from './subject'
@@ -58,23 +55,6 @@ async function openAckBench() {
   }
 }
 
-export type AckBench = Awaited<ReturnType<typeof openAckBench>>
-
-/** One bench for a test file. Its fields are there from the first test on. */
-export function ackBench(): AckBench {
-  const bench = {} as AckBench
-  beforeAll(async () => void Object.assign(bench, await openAckBench()))
-  afterEach(async () => {
-    await bench.world.calls.clearFaults()
-    // A new connection has a full request budget.
-    await closeConnections()
-  })
-  afterAll(() => bench.close?.())
-  return bench
-}
-
-export const review = (plan: PlanView): string => plan.consequences.map(({ text }) => text).join('\n')
-
 /** The errors that a plan is refused with, by path. */
 export async function errorsOf(planning: Promise<unknown>): Promise<Record<string, string>> {
   const { problems } = await refused(planning)
@@ -82,3 +62,5 @@ export async function errorsOf(planning: Promise<unknown>): Promise<Record<strin
     problems.filter(({ severity }) => severity === 'error').map(({ path, message }) => [path, message]),
   )
 }
+
+export const ackBench = () => sharedBench('ack', openAckBench)

@@ -1,7 +1,6 @@
-import { afterAll, afterEach, beforeAll } from 'vitest'
 import { planFromFile } from '@/lib/services/plans/from-file'
 import { listResources } from '@/lib/services/resources/list'
-import { openBench } from '@/test/conformance/bench'
+import { openBench, sharedBench } from '@/test/conformance/bench'
 import { emulatedWorld } from '@/test/conformance/subject'
 import { refused } from '@/test/stack'
 
@@ -23,16 +22,5 @@ async function open(operationMs) {
   }
 }
 
-/** The services, a worker and the GKE emulator, for all the tests of a file. */
-export function benchForFile(operationMs = 10): Awaited<ReturnType<typeof open>> {
-  const bench = {}
-  beforeAll(async () => void Object.assign(bench, await open(operationMs)))
-  afterEach(() => {
-    bench.world.calls.clearFaults()
-    bench.controls.setStockOut({ zones: [] })
-  })
-  afterAll(() => bench.close?.())
-  return bench
-}
-
-export const sentences = (plan) => plan.consequences.map(({ text }) => text).join(' ')
+/** The services, a worker and the GKE emulator. */
+export const benchForFile = (operationMs = 10) => sharedBench('gke', () => open(operationMs))
