@@ -7,17 +7,15 @@ import { clusterCloudName } from './specs/names'
 
 /** The clusters that can have pools, each with the names that it answers to. */
 export async function namedClusters(api: Api): Promise<(ListedCluster & NamedCluster)[]> {
-  return (await listClusters(api))
-    .filter(hasMachines)
-    .map(
-      (cluster) =>
-        ({
-          ...cluster,
-          cloudId: cluster.clusterId,
-          cloudName: cluster.name,
-          alias: tagOf(cluster.tags, TAGS.name),
-        }) as ListedCluster & NamedCluster,
-    )
+  return (await listClusters(api)).filter(hasMachines).map(
+    (cluster) =>
+      ({
+        ...cluster,
+        cloudId: cluster.clusterId,
+        cloudName: cluster.name,
+        alias: tagOf(cluster.tags, TAGS.name),
+      }) as ListedCluster & NamedCluster,
+  )
 }
 
 export async function locate(api: Api, request: LocateRequest): Promise<Location> {
