@@ -41,16 +41,14 @@ function resourceHit(resource: ResourceView): Hit {
 }
 
 async function search(q: string, signal: AbortSignal): Promise<Hit[]> {
-  const find = <Item>(route: string, limit: number): Promise<Listed<Item>> =>
-    getJson(apiPath(route, { q, limit }), signal)
+  const find = <Item>(route: string, limit: number, count?: 'false'): Promise<Omit<Listed<Item>, 'total'>> =>
+    getJson(apiPath(route, { q, limit, count }), signal)
   const [clusters, pools, nodes] = await Promise.all([
     find<ResourceView>('clusters', 5),
     find<ResourceView>('pools', 5),
-    find<NodeView>('nodes', 8),
+    find<NodeView>('nodes', 8, 'false'),
   ])
-  const rest = nodes.nextCursor
-    ? [{ href: paths.nodes({ q }), type: 'List', label: `All ${nodes.total} matching nodes` }]
-    : []
+  const rest = nodes.nextCursor ? [{ href: paths.nodes({ q }), type: 'List', label: 'All matching nodes' }] : []
   return [...[...clusters.items, ...pools.items].map(resourceHit), ...nodes.items.map(nodeHit), ...rest]
 }
 

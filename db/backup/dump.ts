@@ -6,8 +6,11 @@ import { type Batch, FORMAT, FORMAT_VERSION, type Header, writeBackup } from './
 
 const BATCH_ROWS = 1000
 
-/** They speak of processes and browsers of the moment. A restored session could be one that was since revoked. */
-export const TRANSIENT_TABLES = ['request_budgets', 'sessions', 'worker_heartbeats']
+/**
+ * Most speak of processes and browsers of the moment: a restored session could be one that was since revoked.
+ * The audit log's names are noted again as its entries are restored.
+ */
+export const TRANSIENT_TABLES = ['audit_names', 'request_budgets', 'sessions', 'worker_heartbeats']
 
 const AS_TEXT = { getTypeParser: () => (text: string) => text }
 

@@ -1,7 +1,14 @@
-import { sql } from 'drizzle-orm'
+import { type SQL, sql } from 'drizzle-orm'
 import { bigint, index, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core'
 import type { Json, JsonObject } from '@/lib/core/json'
 import { createdAt } from './columns'
+
+/** An index entry has a limit of size, which a name that an identity provider sent could pass. */
+export const INDEXED_NAME_LENGTH = 200
+
+/** A query uses the indexes on these two only if it spells them the same way. */
+export const indexedName = (name: SQL): SQL => sql`left(${name}, ${sql.raw(String(INDEXED_NAME_LENGTH))})`
+export const actionNoun = sql`split_part(action, '.', 1)`
 
 /** Names are copied in, and nothing is a foreign key, so that an entry outlives what it speaks of. */
 export const audit = pgTable(
@@ -27,5 +34,18 @@ export const audit = pgTable(
     index().on(table.targetId, table.id),
     index().on(table.at),
     index().on(table.outcome, table.id).where(sql`outcome <> 'done'`),
+    index().on(table.accountName),
+    index('audit_noun').on(actionNoun),
+    index('audit_actor').on(indexedName(sql`actor`), table.id),
+    index('audit_target').on(indexedName(sql`target_name`), table.id),
   ],
 )
+
+/**
+ * Each actor and target name in the log, for searches to read in place of its entries. A trigger on `audit` fills it.
+ * A name may be here twice: were it unique, one transaction would wait for another that brings the same name.
+ */
+export const auditNames = pgTable('audit_names', { name: text().notNull() }, (table) => [
+  index().using('hash', table.name),
+  index('audit_names_search').using('gin', sql`name gin_trgm_ops`),
+])

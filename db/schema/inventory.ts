@@ -60,6 +60,8 @@ export const resources = pgTable(
     wantedNodes: integer().notNull().default(0),
     /** Its nodes, counted when they are written, so that no list or overview has to. */
     zones: jsonb().$type<ZoneHealth[]>().notNull().default([]),
+    /** The sum of `zones`, by a function that a migration defines. */
+    nodeCount: integer().notNull().generatedAlwaysAs(sql`sum_of_zones(zones)`),
     /** Of the whole last observation, nodes included. An equal one is not written. */
     digest: text(),
     observedOrder: bigint({ mode: 'number' }).notNull().default(0),
@@ -116,16 +118,38 @@ export const nodes = pgTable(
   (table) => [
     uniqueIndex('nodes_cloud_id').on(table.accountId, table.cloudId),
     index('nodes_resource').on(table.resourceId, table.name),
-    index('nodes_name').on(table.name, table.id).where(sql`gone_at is null`),
+    // What follows the id lets a walk pass over other accounts' and pools' nodes without reading their rows.
+    index('nodes_name')
+      .on(table.name, table.id, table.health, table.accountId, table.resourceId)
+      .where(sql`gone_at is null`),
+    index('nodes_worst')
+      .on(healthRank(sql`health`), table.name, table.id, table.health, table.accountId, table.resourceId)
+      .where(sql`gone_at is null`),
     index('nodes_health').on(table.health, table.name, table.id).where(sql`gone_at is null`),
-    index('nodes_worst').on(healthRank(sql`health`), table.name, table.id).where(sql`gone_at is null`),
     index('nodes_zone').on(sql`coalesce(zone, '')`, table.name, table.id).where(sql`gone_at is null`),
     index('nodes_account').on(table.accountId, table.name, table.id).where(sql`gone_at is null`),
     index('nodes_labels').using('gin', sql`labels jsonb_path_ops`),
     index('nodes_id_in_cloud').using('hash', table.cloudId),
     index('nodes_search').using('gin', sql`name gin_trgm_ops`),
+    index('nodes_departed').on(table.goneAt).where(sql`gone_at is not null`),
   ],
 )
+
+/** What a resource's present nodes have in common, so that a search can take or leave them all. It may have none. */
+export const outlines = pgTable('outlines', {
+  resourceId: resourceId().primaryKey(),
+  size: integer().notNull(),
+  /** How all their names begin, in lower case. */
+  stem: text().notNull(),
+  /** How each name goes on. Null where a name is not ASCII, as only the database knows how it folds that. */
+  tails: text(),
+  sharedLabels: jsonb().$type<Record<string, string>>().notNull(),
+  otherLabelKeys: text().array().notNull(),
+  /** A range in which each of them has an IPv4 address. */
+  sharedRange: inet(),
+  /** Between them, these hold all their IPv4 addresses. */
+  ranges: inet().array().notNull(),
+})
 
 /** Who held which address, and when. */
 export const addresses = pgTable(
@@ -139,7 +163,11 @@ export const addresses = pgTable(
     heldFrom: createdAt(),
     heldUntil: moment(),
   },
-  (table) => [index('addresses_address').using('spgist', table.address), index('addresses_node').on(table.nodeId)],
+  (table) => [
+    index('addresses_address').using('spgist', table.address),
+    index('addresses_node').on(table.nodeId),
+    index('addresses_released').on(table.heldUntil).where(sql`held_until is not null`),
+  ],
 )
 
 /** Each health that a node has had and left. Its present one is in its own row. */

@@ -7,8 +7,11 @@ import { type Page, type ShortListQuery, shortListQuery } from './view-parts'
 
 const KEY_TYPES = { text: z.string().refine((text) => !text.includes('\0')), uuid: z.guid(), bigint: z.int() }
 
-/** A value to sort by. The last key must be unique, and none may be null. */
-export type SortKey = [value: SQLWrapper, type: keyof typeof KEY_TYPES]
+/**
+ * A value to sort by. The last key must be unique, and none may be null. The first ones may be numbers, for a part
+ * of a list whose rows all share them.
+ */
+export type SortKey = [value: SQLWrapper | number, type: keyof typeof KEY_TYPES]
 
 export interface Paging {
   /** Select it as `sortKey`. */
@@ -23,14 +26,23 @@ export interface Paging {
 /** Pages by key and not by offset, so that the last page costs what the first does and no row is skipped. */
 export function paging(keys: SortKey[], query: { limit: number; cursor?: string; direction?: 'asc' | 'desc' }): Paging {
   const list = (items: SQLWrapper[]): SQL => sql.join(items, sql`, `)
-  const values = list(keys.map(([value]) => value))
   const isDescending = query.direction === 'desc'
   const from = query.cursor ? readCursor(query.cursor, keys) : undefined
-  const bounds = from && list(keys.map(([, type], index) => sql`${from[index]}::${sql.raw(type)}`))
+  // The numbers are compared here, since an index cannot give an order that begins with one.
+  const varying = keys.flatMap(([value, type], index) =>
+    typeof value === 'number' ? [] : { value, bound: sql`${from?.[index]}::${sql.raw(type)}` },
+  )
+  const values = list(varying.map(({ value }) => value))
+  const lead = keys
+    .map(([value], index) => (typeof value === 'number' ? value - Number(from?.[index]) : 0))
+    .find(Boolean)
+  const after = lead
+    ? sql`${isDescending ? lead < 0 : lead > 0}`
+    : sql`(${values}) ${sql.raw(isDescending ? '<' : '>')} (${list(varying.map(({ bound }) => bound))})`
   return {
     sortKey: sql`json_build_array(${values})`,
-    after: bounds && sql`(${values}) ${sql.raw(isDescending ? '<' : '>')} (${bounds})`,
-    orderBy: keys.map(([value]) => sql`${value} ${sql.raw(isDescending ? 'desc' : 'asc')}`),
+    after: from && after,
+    orderBy: varying.map(({ value }) => sql`${value} ${sql.raw(isDescending ? 'desc' : 'asc')}`),
     limit: query.limit + 1,
     page(rows, total, view) {
       const last = rows.length > query.limit ? rows[query.limit - 1] : undefined
@@ -69,3 +81,6 @@ export function pageWithin<Row extends { id: string }, Item>(
 export function containing(text: string): string {
   return `%${text.replace(/[\\%_]/g, '\\$&')}%`
 }
+
+/** As `inArray`, with one parameter however many the ids. */
+export const isAmong = (column: SQLWrapper, ids: string[]): SQL => sql`${column} = any(${sql.param(ids)}::uuid[])`

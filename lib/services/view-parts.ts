@@ -65,7 +65,7 @@ export interface Page<Item> {
 /** For a list that is short by its nature. */
 export const wholePage = <Item>(items: Item[]): Page<Item> => ({ items, total: items.length, nextCursor: null })
 
-export const pageOf = (item: z.ZodType): z.ZodType =>
+export const pageOf = (item: z.ZodType): z.ZodObject =>
   z.object({ items: z.array(item), total: z.int(), nextCursor: z.string().nullable() })
 
 export const pageQuery = {

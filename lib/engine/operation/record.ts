@@ -1,10 +1,11 @@
 import { eq, type SQL } from 'drizzle-orm'
 import { database, type Transaction } from '@/db/client'
-import { nodes, operations, resources, type StepRow } from '@/db/schema'
+import { operations, resources, type StepRow } from '@/db/schema'
 import { stableJson } from '@/lib/core/json'
 import type { StepFacts, StepResult } from '@/lib/core/step'
 import { changeAccount } from '@/lib/store/changes'
 import { markGone } from '@/lib/store/inventory/gone'
+import { moveNodes } from '@/lib/store/inventory/nodes'
 import { findByCloudId } from '@/lib/store/inventory/resource'
 import { enqueue } from '@/lib/store/jobs'
 import { recordParts } from '@/lib/store/parts'
@@ -91,7 +92,7 @@ export async function bindResource(
   const discovered = await findByCloudId(tx, owner.accountId, cloudId)
   if (discovered?.id === owner.resourceId) return
   if (discovered) {
-    await tx.update(nodes).set({ resourceId: owner.resourceId }).where(eq(nodes.resourceId, discovered.id))
+    await moveNodes(tx, discovered.id, owner.resourceId)
     await markGone(tx, [discovered.id], discovered.observedOrder)
     await tx.update(resources).set({ applied: null, cloudId: null }).where(eq(resources.id, discovered.id))
   }

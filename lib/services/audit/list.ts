@@ -1,16 +1,17 @@
-import { and, eq, getTableColumns, gte, ilike, inArray, lte, or, type SQL, sql } from 'drizzle-orm'
+import { and, eq, getTableColumns, gte, inArray, lte, or, type SQL } from 'drizzle-orm'
 import type * as z from 'zod'
 import { database } from '@/db/client'
-import { audit } from '@/db/schema'
+import { actionNoun, audit } from '@/db/schema'
 import { visibleAccounts } from '../accounts/internal'
 import { type Caller, visibleTo } from '../caller'
 import { parseInput } from '../input'
-import { containing, paging } from '../paging'
+import { paging } from '../paging'
 import type { Page } from '../view-parts'
+import { searchAudit } from './search'
 import { type AuditQuery, type AuditView, auditQuery } from './views'
 
 /** Counting further would make the first page of a long log as slow as the whole of it. */
-export const MOST_COUNTED = 10_000
+const MOST_COUNTED = 10_000
 
 async function matching(caller: Caller, query: z.output<typeof auditQuery>): Promise<SQL | undefined> {
   const { q, account, target, action, outcome, from, to } = query
@@ -18,11 +19,10 @@ async function matching(caller: Caller, query: z.output<typeof auditQuery>): Pro
   return and(
     visibleTo(caller, audit.accountId),
     account ? or(eq(audit.accountName, account), inArray(audit.accountId, renamed)) : undefined,
-    q ? or(ilike(audit.actor, containing(q)), ilike(audit.targetName, containing(q))) : undefined,
+    q ? await searchAudit(q) : undefined,
     target ? eq(audit.targetId, target) : undefined,
-    action
-      ? eq(action.includes('.') ? sql`${audit.action}` : sql`split_part(${audit.action}, '.', 1)`, action)
-      : undefined,
+    action ? eq(actionNoun, action.split('.')[0]) : undefined,
+    action?.includes('.') ? eq(audit.action, action) : undefined,
     outcome && eq(audit.outcome, outcome),
     from ? gte(audit.at, new Date(from)) : undefined,
     to ? lte(audit.at, new Date(to.includes('T') ? to : `${to}T23:59:59.999Z`)) : undefined,

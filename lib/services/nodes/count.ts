@@ -1,26 +1,31 @@
-import { and, eq, inArray, isNull, or, type SQL, sql } from 'drizzle-orm'
-import type * as z from 'zod'
+import { and, eq, inArray, isNotNull, isNull, or, sql } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { resources } from '@/db/schema'
+import type { AccountScope } from '../accounts/internal'
+import { isAmong } from '../paging'
 import { nodeTotal } from '../resources/node-total'
-import type { nodeQuery } from './views'
+import { staleAccountIds } from './stale'
+import type { ParsedNodeQuery } from './views'
 
-type Filters = Pick<z.output<typeof nodeQuery>, 'pool' | 'cluster' | 'health' | 'zone'>
-
-/** Counts present nodes from their resources' rows, and so reads none of theirs. `isStale` is of those rows too. */
-export async function countPresentNodes(accountIds: string[], isStale: SQL, filters: Filters): Promise<number> {
-  const { pool, cluster, health, zone } = filters
+/** Counts the present nodes of these resources, or of all, from the resources' rows, and so reads none of theirs. */
+export async function countPresentNodes(
+  scope: AccountScope,
+  { pool, cluster, health, zone }: ParsedNodeQuery,
+  resourceIds?: string[],
+): Promise<number> {
+  const isStale = or(inArray(resources.accountId, staleAccountIds(scope)), isNotNull(resources.staleSince))
   const all = nodeTotal(undefined, zone)
   const counted = health
-    ? sql`case when ${isStale} then ${health === 'unknown' ? all : sql`0`} else ${nodeTotal([health], zone)} end`
+    ? sql`case when ${isStale} then ${health === 'unknown' ? all : sql`0`} else ${nodeTotal(health, zone)} end`
     : all
   const [row] = await database()
     .select({ total: sql<number>`coalesce(sum(${counted}), 0)::int` })
     .from(resources)
     .where(
       and(
-        inArray(resources.accountId, accountIds),
+        inArray(resources.accountId, scope.ids),
         isNull(resources.goneAt),
+        resourceIds && isAmong(resources.id, resourceIds),
         pool ? eq(resources.id, pool) : undefined,
         cluster ? or(eq(resources.id, cluster), eq(resources.clusterId, cluster)) : undefined,
       ),

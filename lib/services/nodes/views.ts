@@ -71,6 +71,15 @@ export const nodeQuery = z.object({
   direction,
 })
 export type NodeQuery = z.input<typeof nodeQuery>
+export type ParsedNodeQuery = z.output<typeof nodeQuery>
+
+export const nodeListQuery = nodeQuery.extend({
+  count: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('With false, total is null, and a search that finds a great many is answered sooner'),
+})
+export type NodeListQuery = z.input<typeof nodeListQuery>
 
 export const inventoryQuery = z.object({
   account: z.string().optional().describe('A name'),

@@ -2,10 +2,10 @@ import { and, eq, inArray, isNull, or, sql } from 'drizzle-orm'
 import { database, type Queryable, type Transaction } from '@/db/client'
 import { type KubernetesLink, kubernetesLinks, type NodeRow, nodes, type Resource, resources } from '@/db/schema'
 import { chunked } from '@/lib/core/concurrency'
-import { countByZone } from '@/lib/core/health'
 import { stableJson } from '@/lib/core/json'
 import { bestVerdict, type NodeReport } from '@/lib/core/kubernetes'
 import { changeAccount } from '../changes'
+import { recountNodes } from './nodes'
 
 const NODES_PER_TRANSACTION = 1000
 
@@ -89,14 +89,6 @@ async function writeReports(tx: Transaction, reports: Map<string, NodeReport | n
     insert into past_healths (node_id, health, reason, since)
     select id, was.health, was.reason, was.health_since from written join nodes was using (id)
     where was.health <> written.health`)
-  for (const id of new Set(rows.filter(({ was, health }) => was !== health).map(({ resourceId }) => resourceId))) {
-    const present = await tx
-      .select({ zone: nodes.zone, health: nodes.health })
-      .from(nodes)
-      .where(and(eq(nodes.resourceId, id), isNull(nodes.goneAt)))
-    await tx
-      .update(resources)
-      .set({ zones: countByZone(present) })
-      .where(eq(resources.id, id))
-  }
+  for (const id of new Set(rows.filter(({ was, health }) => was !== health).map(({ resourceId }) => resourceId)))
+    await recountNodes(tx, id)
 }

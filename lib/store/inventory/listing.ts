@@ -1,6 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { and, eq, isNotNull, isNull, sql } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { type Account, resources } from '@/db/schema'
+import { inBatches } from '@/lib/core/concurrency'
 import type { Kind } from '@/lib/core/kind'
 import type { Listing, ObservedResource } from '@/lib/core/observation'
 import { findAccount } from '../accounts'
@@ -10,8 +12,27 @@ import { markGoneUnlessBusy, settledBefore } from './gone'
 import { writeResource } from './resource'
 
 /** An open transaction stops everyone on the embedded database, so a large listing is written in short ones. */
-const ROWS_PER_TRANSACTION = 1000
+const ROWS_PER_TRANSACTION = 500
 const ROWS_PER_RESOURCE = 50
+const REST_PER_TRANSACTION = 0.15
+
+const rowsOf = ({ nodes }: ObservedResource): number => ROWS_PER_RESOURCE + (nodes?.length ?? 0)
+
+let lastTurn: Promise<unknown> = Promise.resolve()
+
+/**
+ * Large listings take turns, and rest between their transactions. A request makes several queries, and each would
+ * otherwise wait for a transaction of every account that is being stored.
+ */
+function inTurn(write: () => Promise<void>): Promise<void> {
+  const written = lastTurn.then(async () => {
+    const began = performance.now()
+    await write()
+    await delay((performance.now() - began) * REST_PER_TRANSACTION)
+  })
+  lastTurn = written.catch(() => {})
+  return written
+}
 
 export interface ListingRecord {
   account: Account
@@ -37,13 +58,16 @@ export async function writeListing({ account, listing, order, kindOf }: ListingR
     .filter((observed) => digests.get(observed.cloudId) !== digestOf(observed))
     .sort((a, b) => Number(a.clusterId !== null) - Number(b.clusterId !== null))
 
-  for (const batch of inBatches(changed)) {
-    await changeAccount(account.id, async (tx) => {
-      // Removing an account takes the same lock.
-      if (!(await findAccount(tx, account.id))) return
-      for (const observed of batch)
-        await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
-    })
+  const batches = [...inBatches(changed, ROWS_PER_TRANSACTION, rowsOf)]
+  for (const batch of batches) {
+    const write = (): Promise<void> =>
+      changeAccount(account.id, async (tx) => {
+        // Removing an account takes the same lock.
+        if (!(await findAccount(tx, account.id))) return
+        for (const observed of batch)
+          await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
+      })
+    await (batches.length > 1 ? inTurn(write) : write())
   }
 
   const isComplete = listing.gaps.length === 0
@@ -59,18 +83,4 @@ export async function writeListing({ account, listing, order, kindOf }: ListingR
       .set({ staleSince: account.listedAt ?? sql`now()`, digest: null })
       .where(settledBefore(missing, order))
   })
-}
-
-function* inBatches(all: ObservedResource[]): Generator<ObservedResource[]> {
-  let batch: ObservedResource[] = []
-  let rows = 0
-  for (const observed of all) {
-    batch.push(observed)
-    rows += ROWS_PER_RESOURCE + (observed.nodes?.length ?? 0)
-    if (rows < ROWS_PER_TRANSACTION) continue
-    yield batch
-    batch = []
-    rows = 0
-  }
-  if (batch.length > 0) yield batch
 }

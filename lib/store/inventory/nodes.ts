@@ -1,9 +1,11 @@
 import { isIP } from 'node:net'
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm'
 import type { Transaction } from '@/db/client'
-import { nodes } from '@/db/schema'
+import { nodes, outlines, resources } from '@/db/schema'
+import { countByZone } from '@/lib/core/health'
 import { digestOf } from './digest'
 import type { JoinedNode } from './join'
+import { writeOutline } from './outline'
 
 interface Owner {
   id: string
@@ -12,15 +14,15 @@ interface Owner {
 
 /** Makes a resource's nodes those observed. Only rows that differ are written. */
 export async function writeNodes(tx: Transaction, owner: Owner, observed: JoinedNode[]): Promise<void> {
+  const isOutlined = sql<boolean>`exists (select from outlines o where o.resource_id = ${owner.id})`
   const stored = await tx
-    .select({ id: nodes.id, cloudId: nodes.cloudId, digest: nodes.digest })
+    .select({ id: nodes.id, cloudId: nodes.cloudId, digest: nodes.digest, isOutlined })
     .from(nodes)
     .where(and(eq(nodes.resourceId, owner.id), isNull(nodes.goneAt)))
   const digests = new Map(stored.map((row) => [row.cloudId, row.digest]))
-  // A page boundary that moved during the listing can give a node twice.
-  const seen = new Map(observed.map((node) => [node.cloudId, node]))
+  const seen = new Set(observed.map(({ cloudId }) => cloudId))
 
-  const changed = [...seen.values()]
+  const changed = observed
     .map((node) => ({
       ...node,
       privateIps: node.privateIps.filter(isIP),
@@ -33,11 +35,13 @@ export async function writeNodes(tx: Transaction, owner: Owner, observed: Joined
 
   const departed = stored.filter((row) => !seen.has(row.cloudId)).map((row) => row.id)
   if (departed.length > 0) await markNodesGone(tx, sql`id = any(${sql.param(departed)}::uuid[])`)
+  if (changed.length > 0 || departed.length > 0 || stored[0]?.isOutlined === false)
+    await writeOutline(tx, owner.id, observed)
 }
 
 /** One statement, whatever the number of rows: it also closes and opens their entries in the address history. */
 async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promise<void> {
-  await tx.execute(sql`
+  const robbed = await tx.execute<{ id: string }>(sql`
     with written as (
       insert into nodes as n (account_id, resource_id, cloud_id, name, zone, state, health, health_source, reason,
         private_ips, public_ips, machine_type, kubernetes_name, console_url, labels, facts, digest,
@@ -58,22 +62,46 @@ async function upsertNodes(tx: Transaction, owner: Owner, rows: object[]): Promi
         facts = excluded.facts, digest = excluded.digest, provider_verdict = excluded.provider_verdict,
         kubernetes = excluded.kubernetes, gone_at = null
       returning id, health, private_ips, public_ips
-    ), outlived as (
+    ), earlier as (
       -- Within this statement, the table still shows each row as it was.
+      select id, was.resource_id, was.health, was.reason, was.health_since, written.health as new_health
+      from written join nodes was using (id)
+    ), outlived as (
       insert into past_healths (node_id, health, reason, since)
-      select id, was.health, was.reason, was.health_since from written join nodes was using (id)
-      where was.health <> written.health
+      select id, health, reason, health_since from earlier where health <> new_health
     ), released as (
       update addresses a set held_until = now() from written w
       -- The array here, and the offset below, keep the planner from reading every address for each pool.
       where a.node_id = any(array(select id from written)) and a.node_id = w.id and a.held_until is null and not exists (
         select from jsonb_array_elements_text(w.private_ips || w.public_ips) ip where ip::inet = a.address)
+    ), taken as (
+      insert into addresses (node_id, address, is_public)
+      select w.id, ip::inet, w.public_ips ? ip
+      from written w, jsonb_array_elements_text(w.private_ips || w.public_ips) ip
+      where not exists (
+        select from addresses a where a.node_id = w.id and a.address = ip::inet and a.held_until is null offset 0)
     )
-    insert into addresses (node_id, address, is_public)
-    select w.id, ip::inet, w.public_ips ? ip
-    from written w, jsonb_array_elements_text(w.private_ips || w.public_ips) ip
-    where not exists (
-      select from addresses a where a.node_id = w.id and a.address = ip::inet and a.held_until is null offset 0)`)
+    select distinct resource_id as id from earlier where resource_id <> ${owner.id}`)
+  for (const { id } of robbed.rows) await recountNodes(tx, id)
+}
+
+/** For a change to a resource's nodes that did not come with an observation of it. */
+export async function recountNodes(tx: Transaction, resourceId: string): Promise<void> {
+  const present = await tx
+    .select({ zone: nodes.zone, health: nodes.health })
+    .from(nodes)
+    .where(and(eq(nodes.resourceId, resourceId), isNull(nodes.goneAt)))
+  await tx
+    .update(resources)
+    .set({ zones: countByZone(present) })
+    .where(eq(resources.id, resourceId))
+}
+
+/** The caller sees to the resource that they leave. */
+export async function moveNodes(tx: Transaction, fromId: string, toId: string): Promise<void> {
+  await tx.update(nodes).set({ resourceId: toId }).where(eq(nodes.resourceId, fromId))
+  await tx.delete(outlines).where(eq(outlines.resourceId, toId))
+  await recountNodes(tx, toId)
 }
 
 /** The rows stay, for the address history. */

@@ -58,7 +58,9 @@ export async function writeResource(tx: Transaction, observation: Observation): 
   const spec = prune(shapeOf(kind.schema), observed.spec)
   const cluster = observed.clusterId === null ? undefined : await findByCloudId(tx, accountId, observed.clusterId)
   const clusterId = kind.category === 'cluster' ? row?.id : cluster?.id
-  const joined = observed.nodes && (await joinReports(tx, { accountId, clusterId }, observed.nodes))
+  // A page boundary that moved during the listing can give a node twice.
+  const distinct = observed.nodes && [...new Map(observed.nodes.map((node) => [node.cloudId, node])).values()]
+  const joined = distinct && (await joinReports(tx, { accountId, clusterId }, distinct))
   const columns = {
     scope: observed.scope,
     cloudName: observed.cloudName,

@@ -3,8 +3,8 @@ import { listLeftovers } from '@/lib/services/leftovers/list'
 import { leftoverQuery, leftoverView } from '@/lib/services/leftovers/views'
 import { exportInventory } from '@/lib/services/nodes/ansible'
 import { getNode } from '@/lib/services/nodes/get'
-import { listNodes } from '@/lib/services/nodes/list'
-import { inventoryQuery, nodeDetail, nodeQuery, nodeView } from '@/lib/services/nodes/views'
+import { listNodesCountedIfAsked } from '@/lib/services/nodes/list'
+import { inventoryQuery, nodeDetail, nodeListQuery, nodeView } from '@/lib/services/nodes/views'
 import { getOverview } from '@/lib/services/overview/get'
 import { overviewView } from '@/lib/services/overview/views'
 import { adoptResource } from '@/lib/services/resources/adopt'
@@ -80,9 +80,9 @@ export const inventoryRoutes = [
     method: 'GET',
     path: '/nodes',
     summary: 'List nodes',
-    query: nodeQuery,
-    answers: pageOf(nodeView),
-    handle: ({ caller, query }) => listNodes(caller, query),
+    query: nodeListQuery,
+    answers: pageOf(nodeView).extend({ total: z.int().nullable().describe('Null only with count=false') }),
+    handle: ({ caller, query }) => listNodesCountedIfAsked(caller, query),
   }),
   route({
     method: 'GET',
