@@ -26,13 +26,13 @@ describe.skipIf(!has('ansible'))('the Ansible inventory, as ansible-inventory re
     const values = ['no', '010', '1:30', 'null', '', ...fc.sample(fc.string({ unit }), { seed: 4, numRuns: 300 })]
     const variables = Object.fromEntries(values.map((text, index) => [`v${index}`, text]))
     const template = '{{ lookup("pipe", "id") }}'
-    const { _meta } = await readInventory(ansibleInventory([node({ variables: { ...variables, template } })]))
+    const { _meta } = await readInventory(await ansibleInventory([node({ variables: { ...variables, template } })]))
     expect(_meta.hostvars['web-1']).toEqual({ ...variables, template: { __ansible_unsafe: template } })
   })
 
   test('no two nodes or groups merge, whatever their names', async () => {
     const inventory = await readInventory(
-      ansibleInventory([
+      await ansibleInventory([
         node({ id: 'a', account: 'a-b', privateIps: ['fd00::1', '10.0.0.1'] }),
         node({ id: 'b', account: 'a_b', publicIps: ['203.0.113.7'] }),
         node({ id: 'c', account: 'a_b' }),
@@ -50,6 +50,6 @@ describe.skipIf(!has('ansible'))('the Ansible inventory, as ansible-inventory re
   })
 
   test('no nodes make an empty inventory', async () => {
-    expect((await readInventory(ansibleInventory([])))._meta.hostvars).toEqual({})
+    expect((await readInventory(await ansibleInventory([])))._meta.hostvars).toEqual({})
   })
 })

@@ -11,15 +11,24 @@ export interface InventoryNode {
   variables: Record<string, string>
 }
 
+/** What is kept of a node until every name is known. */
+interface Host {
+  id: string
+  account: string
+  name: string
+  variables: string
+}
+
 interface Group {
   name: string
   children: Map<string, Group>
-  hosts: string[]
+  hosts: Host[]
 }
+
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
 
 /** A JSON string is a YAML one, once the characters that YAML takes for line ends or forbids are escaped. */
 function quoted(text: string): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
   return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped)
 }
 
@@ -30,30 +39,32 @@ const value = (text: string): string => (/\{[{%#]|^#jinja2/.test(text) ? `!unsaf
 const hostName = (name: string): string => name.replace(/[^\w.-]|^-/g, '_')
 
 /** Nodes that share a name get their account's added, and then their id. */
-function hostNames(nodes: InventoryNode[]): string[] {
-  let names = nodes.map(({ name }) => hostName(name))
+function nameApart(hosts: Host[]): void {
   for (const key of ['account', 'id'] as const) {
     const uses = new Map<string, number>()
-    for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1)
-    names = names.map((name, index) => (uses.get(name) === 1 ? name : `${name}_${hostName(nodes[index]?.[key] ?? '')}`))
+    for (const { name } of hosts) uses.set(name, (uses.get(name) ?? 0) + 1)
+    if (uses.size === hosts.length) return
+    for (const host of hosts) if (uses.get(host.name) !== 1) host.name += `_${hostName(host[key])}`
   }
-  return names
 }
 
-function variablesOf({ privateIps, publicIps, zone, variables }: InventoryNode): string[] {
+function variablesOf({ privateIps, publicIps, zone, variables }: InventoryNode): string {
   const addresses = [...privateIps, ...publicIps]
-  const ours = {
+  const all = {
+    ...variables,
     ansible_host: addresses.find((address) => !address.includes(':')) ?? addresses[0],
     nodeyard_private_ip: privateIps[0],
     nodeyard_public_ip: publicIps[0],
     nodeyard_zone: zone,
   }
-  const entries = Object.entries({ ...variables, ...ours })
-  return entries.flatMap(([key, text]) => (typeof text === 'string' ? `${quoted(key)}: ${value(text)}` : []))
+  const pairs: string[] = []
+  for (const [key, text] of Object.entries(all))
+    if (typeof text === 'string') pairs.push(`${quoted(key)}: ${value(text)}`)
+  return pairs.join(', ')
 }
 
 /** A YAML inventory, with groups named `account_A`, `cluster_A_C` and `pool_A_C_P`, each inside the one before. */
-export function ansibleInventory(nodes: InventoryNode[]): string {
+export async function ansibleInventory(nodes: Iterable<InventoryNode> | AsyncIterable<InventoryNode>): Promise<string> {
   const all: Group = { name: 'all', children: new Map(), hosts: [] }
   const taken = new Set<string>()
   function childOf(parent: Group, level: string, path: string[]): Group {
@@ -69,8 +80,10 @@ export function ansibleInventory(nodes: InventoryNode[]): string {
     return group
   }
 
-  const names = hostNames(nodes)
-  for (const [index, node] of nodes.entries()) {
+  const hosts = new Map<string, Host>()
+  for await (const node of nodes) {
+    // It has moved to another pool since its first was read.
+    if (hosts.has(node.id)) continue
     let group = all
     const path: string[] = []
     for (const level of ['account', 'cluster', 'pool'] as const) {
@@ -79,24 +92,19 @@ export function ansibleInventory(nodes: InventoryNode[]): string {
       path.push(name)
       group = childOf(group, level, path)
     }
-    group.hosts.push(`${quoted(names[index] ?? '')}: {${variablesOf(node).join(', ')}}`)
+    const host = { id: node.id, account: node.account, name: hostName(node.name), variables: variablesOf(node) }
+    hosts.set(host.id, host)
+    group.hosts.push(host)
   }
-  return `${linesOf(all, '').join('\n')}\n`
+  nameApart([...hosts.values()])
+  return textOf(all, '')
 }
 
-function linesOf({ name, children, hosts }: Group, indent: string): string[] {
+function textOf({ name, children, hosts }: Group, indent: string): string {
   const inner = `${indent}    `
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [`${indent}  ${title}:`, ...lines] : []
-  return [
-    `${indent}${name}:`,
-    ...section(
-      'hosts',
-      hosts.map((host) => `${inner}${host}`),
-    ),
-    ...section(
-      'children',
-      [...children.values()].flatMap((child) => linesOf(child, inner)),
-    ),
-  ]
+  const section = (title: string, entries: string[]): string =>
+    entries.length > 0 ? `${indent}  ${title}:\n${entries.join('')}` : ''
+  const hostLines = hosts.map((host) => `${inner}${quoted(host.name)}: {${host.variables}}\n`)
+  const childTexts = [...children.values()].map((child) => textOf(child, inner))
+  return `${indent}${name}:\n${section('hosts', hostLines)}${section('children', childTexts)}`
 }
