@@ -34,3 +34,16 @@ export async function listForeignKeys(client: ClientBase): Promise<{ drop: strin
     from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace`)
   return rows
 }
+
+/** The same for each index that no constraint stands on, but for those of some tables. */
+export async function listIndexes(client: ClientBase, butOf: string[]): Promise<{ drop: string; add: string }[]> {
+  const { rows } = await client.query(
+    `select format('drop index %s', indexrelid::regclass) as drop, pg_get_indexdef(indexrelid) as add
+     from pg_index join pg_class on pg_class.oid = indrelid
+     where relnamespace = 'public'::regnamespace and relname <> all($1)
+       and not exists (select from pg_constraint where conindid = indexrelid)
+       and not exists (select from pg_depend where objid = indrelid and deptype = 'e')`,
+    [butOf],
+  )
+  return rows
+}

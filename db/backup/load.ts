@@ -1,6 +1,6 @@
 import { type ClientBase, escapeIdentifier, type Pool } from 'pg'
 import { migrateDatabase, releaseSchemaVersion, storedSchemaVersion } from '../migrate'
-import { listForeignKeys, listTables, type TableShape } from './catalogue'
+import { listForeignKeys, listIndexes, listTables, type TableShape } from './catalogue'
 import { TRANSIENT_TABLES } from './dump'
 import { type Batch, type Header, newerRelease, readBatches } from './file'
 
@@ -62,10 +62,12 @@ async function loadRows(client: ClientBase, file: string, header: Header): Promi
   await refuseOccupied(client)
   // Checked once at the end, so that the order of tables and rows does not matter.
   const foreignKeys = await listForeignKeys(client)
-  for (const { drop } of foreignKeys) await client.query(drop)
-  for (const table of DISPOSABLE_TABLES) await client.query(`delete from ${nameOf(table)}`)
+  // An index is built from all its rows several times quicker than it is kept up for each.
+  const deferred = [...(await listIndexes(client, DISPOSABLE_TABLES)), ...foreignKeys]
+  for (const { drop } of deferred.toReversed()) await client.query(drop)
+  for (const { name } of tables) if (DISPOSABLE_TABLES.includes(name)) await client.query(`delete from ${nameOf(name)}`)
   for await (const batch of readBatches(file)) await insertBatch(client, tables, batch)
-  for (const { add } of foreignKeys) await client.query(add)
+  for (const { add } of deferred) await client.query(add)
   for (const [name, value] of Object.entries(header.sequences)) {
     await client.query('select setval($1, $2)', [nameOf(name), value])
   }
