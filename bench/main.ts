@@ -31,9 +31,11 @@ for (const name of program.args.length > 0 ? program.args : SCENARIOS) {
   const { run } = await import(`./scenarios/${name}.ts`)
   for (const database of databases) {
     console.log(`\n${name}, on the ${database} database (load average ${loadavg()[0].toFixed(1)})`)
+    const began = performance.now()
     await withCleanUp({ ...options, database }, run).catch((error) => {
       console.error('  Not measured:', error)
       process.exitCode = 1
     })
+    console.log(`  (it took ${Math.round((performance.now() - began) / 1000)} s)`)
   }
 }

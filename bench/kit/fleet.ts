@@ -11,7 +11,8 @@ export async function startFleet(bench: Bench, nodes: number) {
   const sandbox = await startSandboxProcess({ nodes })
   bench.defer(sandbox.stop)
   const product = await startProduct(bench)
-  const peakMemory = watchMemory(product.process.pid)
+  const memory = watchMemory(product.process.pid)
+  bench.defer(memory.stop)
   const published = await sandbox.admin('GET', '/accounts')
 
   const answers: number[] = []
@@ -30,5 +31,5 @@ export async function startFleet(bench: Bench, nodes: number) {
   if (total < nodes) throw new Error(`Only ${total} of ${nodes} nodes arrived.`)
   // Both databases do this by themselves within a minute.
   await product.sql('vacuum analyze')
-  return { product, sandbox, syncMs, answers, peakMemory }
+  return { product, sandbox, syncMs, answers, memory }
 }

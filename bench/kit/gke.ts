@@ -25,6 +25,13 @@ export const poolsInTerraform = (prefix: string, count: number, moreConfig = '')
 `,
   ).join('\n')
 
+/** The most that one import may hold. With their labels they come to 1 MB. */
+export const MANY_POOLS = 1000
+const LABELS = Array.from({ length: 30 }, (_, index) => `      label-${index} = "value-${index}"\n`).join('')
+
+export const labelledPoolsInTerraform = (prefix: string, count: number) =>
+  poolsInTerraform(prefix, count, `labels = {\n${LABELS}}`)
+
 /** One emulator with 20 zonal clusters, and both Nodeyard and Terraform pointed at it. */
 export async function startGke(bench: Bench, operationMs: number) {
   const sandbox = await startSandboxProcess({ operationMs })

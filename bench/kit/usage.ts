@@ -17,13 +17,11 @@ function family(pid: number): number[] {
 }
 
 /** Resident bytes of a process and all below it. What they share counts once for each. */
-export const memoryOfEach = (pid: number) =>
+const memoryOfEach = (pid: number) =>
   family(pid).map((member) => ({
-    name: /\w+(?=\.js)|next-server/.exec(read(member, 'cmdline'))?.[0] ?? 'launcher',
+    name: /\w+(?=\.js)|next-server|(?<=\.mjs\0)\w+/.exec(read(member, 'cmdline'))?.[0] ?? 'other',
     bytes: 1024 * Number(/VmRSS:\s+(\d+)/.exec(read(member, 'status'))?.[1] ?? 0),
   }))
-
-export const memoryOf = (pid: number) => memoryOfEach(pid).reduce((sum, { bytes }) => sum + bytes, 0)
 
 /** Processor time so far of a process and all below it. */
 export function cpuOf(pid: number) {
@@ -31,14 +29,26 @@ export function cpuOf(pid: number) {
   return ticks.reduce((sum, count) => sum + Number(count) * TICK_MS, 0)
 }
 
-/** Answers the function that stops watching and gives the peak. */
+/** Watches the summed memory of a process, all below it, and any others that are included later. */
 export function watchMemory(pid: number) {
-  let peak = 0
+  const pids = [pid]
+  const nothing = { bytes: 0, each: [] as ReturnType<typeof memoryOfEach> }
+  let peak = nothing
   const timer = setInterval(() => {
-    peak = Math.max(peak, memoryOf(pid))
-  }, 250).unref()
-  return () => {
-    clearInterval(timer)
-    return peak
+    const each = pids.flatMap(memoryOfEach).filter(({ bytes }) => bytes > 0)
+    const bytes = each.reduce((sum, member) => sum + member.bytes, 0)
+    if (bytes > peak.bytes) peak = { bytes, each }
+  }, 250)
+  return {
+    include: (other: number) => void pids.push(other),
+    /** Since it was last taken. */
+    takePeak() {
+      const taken = peak
+      peak = nothing
+      return taken
+    },
+    stop: () => clearInterval(timer),
   }
 }
+
+export type MemoryWatch = ReturnType<typeof watchMemory>

@@ -26,6 +26,11 @@ const QUERIES = {
   'an old day': 'from=2024-01-10&to=2024-01-10',
   'a rare outcome': 'outcome=failed',
   'a text that no entry has': 'q=nobody',
+  'two letters that no entry has': 'q=zq',
+  'a person, with one entry in 40': 'q=person-17@',
+  'a text that every entry has': 'q=pool',
+  'an action that no entry has': 'action=webhook',
+  'an account that no entry has': 'account=nowhere',
 }
 
 export async function run(bench: Bench) {

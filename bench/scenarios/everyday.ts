@@ -3,20 +3,16 @@ import path from 'node:path'
 import { runNodeyard } from '@/test/command'
 import { makeScratchFolder, removeFolder } from '@/test/scratch'
 import { startSandboxProcess, startServer } from '@/test/server'
-import { poolsInTerraform } from '../kit/gke'
+import { labelledPoolsInTerraform, MANY_POOLS } from '../kit/gke'
 import { medianTime, succeeded, timed } from '../kit/measure'
 import { type Bench, type Product, startProduct } from '../kit/product'
 import { compare, duration, report } from '../kit/report'
-
-/** The most that one import may hold. With their labels they come to 1 MB. */
-const MANY_POOLS = 1000
-const LABELS = Array.from({ length: 30 }, (_, index) => `      label-${index} = "value-${index}"\n`).join('')
 
 async function timeFiles({ rounds, defer }: Bench) {
   const folder = makeScratchFolder()
   defer(() => removeFolder(folder))
   const check = (pools: number) => {
-    writeFileSync(path.join(folder, 'main.tf'), poolsInTerraform('pool', pools, `labels = {\n${LABELS}}`))
+    writeFileSync(path.join(folder, 'main.tf'), labelledPoolsInTerraform('pool', pools))
     return timed(() => succeeded(runNodeyard(['check', folder])))
   }
   report('nodeyard --help', duration(await medianTime(rounds, () => succeeded(runNodeyard(['--help'])))))

@@ -1,65 +1,43 @@
 import path from 'node:path'
+import { spawnNodeyard } from '@/test/command'
+import { startDatabase } from '@/test/database'
 import { makeScratchFolder, removeFolder } from '@/test/scratch'
-import { openSession } from '../kit/browser'
 import { startFleet } from '../kit/fleet'
-import { median, medianTime, quantile, repeat, succeeded, timed } from '../kit/measure'
+import { CLIENTS, preparePages, timeOverviewAfterChange, timeReads, timeStaleSort } from '../kit/fleet-reads'
+import { median, quantile, succeeded, timed } from '../kit/measure'
 import { type Bench, type Product, withCleanUp } from '../kit/product'
 import { compare, duration, report, size, whole } from '../kit/report'
-import { memoryOf, memoryOfEach } from '../kit/usage'
+import type { MemoryWatch } from '../kit/usage'
 
-const CLIENTS = 8
-const REQUESTS_PER_ROUND = 7
+const MOST_MEMORY_BYTES = 1e9
 
-async function readsOf({ api }: Product) {
-  const last = await api('GET', '/nodes?direction=desc')
-  const [node] = last.items
-  return {
-    list: '/nodes',
-    'a later page': `/nodes?cursor=${last.nextCursor}`,
-    'filter by health': '/nodes?health=unhealthy',
-    'filter by account': `/nodes?account=${node.account}`,
-    'filter by zone': `/nodes?zone=${node.zone}`,
-    'filter by cluster': `/nodes?cluster=${node.cluster.id}`,
-    'filter by pool': `/nodes?pool=${node.resource.id}`,
-    'sort by health': '/nodes?sort=health',
-    'sort by zone': '/nodes?sort=zone',
-    'search an address': `/nodes?q=${node.privateIps[0]}`,
-    'search a name': `/nodes?q=${node.name}`,
-    overview: '/overview',
-    pools: '/pools',
-    clusters: '/clusters',
-  }
-}
-
-async function timeReads(product: Product, rounds: number) {
-  const routes = Object.entries(await readsOf(product)).map(([name, route]) => [name, `/api/v1${route}`])
-  const { headers } = await openSession(product)
-  const broad = ['search a word of half the names', '/api/v1/nodes?q=workers']
-  const pages = [
-    ['page: Nodes', '/nodes'],
-    ['page: Overview', '/'],
-  ]
-  const times: Record<string, number> = {}
-  for (const [name, route] of [...routes, broad, ...pages])
-    times[name] = await medianTime(rounds * REQUESTS_PER_ROUND, () => product.drain(route, headers))
-
-  const client = (_: unknown, offset: number) =>
-    repeat(rounds * routes.length, (turn) => timed(() => product.drain(routes[(turn + offset) % routes.length][1])))
-  return { times, crowded: (await Promise.all(Array.from({ length: CLIENTS }, client))).flat() }
+/** A command that runs on the server's machine, and so counts towards its memory. */
+function timeLocal(memory: MemoryWatch, args: string[], env: Record<string, string | undefined>) {
+  return timed(() => {
+    const command = spawnNodeyard(args, { env })
+    memory.include(command.pid)
+    return succeeded(command.ended)
+  })
 }
 
 /** Once each, as these take seconds. */
-async function timeBulk(product: Product, { defer }: Bench) {
-  const folder = makeScratchFolder()
-  defer(() => removeFolder(folder))
-  const backup = ['backup', path.join(folder, 'fleet.backup'), '--data-dir', product.dataDir]
+async function timeExports(product: Product, memory: MemoryWatch, backup: string) {
   return {
     metrics: await timed(() => product.drain('/api/v1/metrics')),
     'export nodes as CSV': await timed(() => product.drain('/api/v1/nodes.csv')),
     'export an Ansible inventory': await timed(() => product.drain('/api/v1/ansible-inventory')),
     'nodeyard export, Terraform': await timed(() => succeeded(product.cli(['export', '--format', 'terraform']))),
-    'nodeyard backup': await timed(() => succeeded(product.cli(backup, { env: product.env }))),
+    'nodeyard backup': await timeLocal(memory, ['backup', backup, '--data-dir', product.dataDir], product.env),
   }
+}
+
+async function timeRestore({ database, defer }: Bench, product: Product, memory: MemoryWatch, backup: string) {
+  const args = ['restore', backup, '--data-dir', path.join(path.dirname(backup), 'restored')]
+  if (database === 'embedded')
+    return timeLocal(memory, [...args, '--key-file', path.join(product.dataDir, 'secret.key')], {})
+  const empty = await startDatabase(database, { migrated: false })
+  defer(empty.stop)
+  return timeLocal(memory, args, { ...product.env, DATABASE_URL: empty.url })
 }
 
 async function timeIdleSync({ api, sql }: Product) {
@@ -73,12 +51,26 @@ async function timeIdleSync({ api, sql }: Product) {
 
 const measure = (outer: Bench, nodes: number) =>
   withCleanUp(outer, async (bench) => {
-    const { product, peakMemory, ...sync } = await startFleet(bench, nodes)
+    const folder = makeScratchFolder()
+    bench.defer(() => removeFolder(folder))
+    const backup = path.join(folder, 'fleet.backup')
+    const { product, sandbox, memory, ...sync } = await startFleet(bench, nodes)
+    const pages = await preparePages(product)
     // Unmeasured, so that the smaller fleet does not also pay for a cold compiler.
-    await timeReads(product, 2)
-    const reads = await timeReads(product, bench.rounds)
-    const memory = { each: memoryOfEach(product.process.pid), now: memoryOf(product.process.pid), peak: peakMemory() }
-    return { ...sync, ...reads, memory, bulk: await timeBulk(product, bench), idle: await timeIdleSync(product) }
+    await timeReads(product, pages, 2)
+    const { times, crowded } = await timeReads(product, pages, bench.rounds)
+    times['overview, just after a change'] = await timeOverviewAfterChange(product, bench.rounds)
+    const peaks = { 'sync and reads': memory.takePeak() }
+    const bulk = await timeExports(product, memory, backup)
+    peaks['exports and backup'] = memory.takePeak()
+    const idle = await timeIdleSync(product)
+    peaks['a refresh of every account'] = memory.takePeak()
+    times['sort by health, a quarter stale'] = await timeStaleSort(product, sandbox, bench.rounds)
+    await Promise.all([product.process.stop(), sandbox.stop()])
+    memory.takePeak()
+    bulk['nodeyard restore'] = await timeRestore(bench, product, memory, backup)
+    peaks.restore = memory.takePeak()
+    return { ...sync, times, crowded, bulk, idle, peaks }
   })
 
 export async function run(bench: Bench) {
@@ -94,7 +86,8 @@ export async function run(bench: Bench) {
   compare(`${CLIENTS} clients, median`, median(large.crowded), median(small.crowded), 2)
   compare(`${CLIENTS} clients, 99th percentile`, quantile(large.crowded, 0.99), quantile(small.crowded, 0.99), 2)
   for (const name of Object.keys(large.bulk)) compare(name, large.bulk[name], small.bulk[name], 10)
-  compare('memory after the reads', large.memory.now, small.memory.now, undefined, size)
-  report('of which', large.memory.each.map(({ name, bytes }) => `${name} ${size(bytes)}`).join(', '))
-  compare('memory at its peak until then', large.memory.peak, small.memory.peak, undefined, size)
+  for (const [work, peak] of Object.entries(large.peaks)) {
+    compare(`peak memory in ${work}`, peak.bytes, MOST_MEMORY_BYTES, 1, size)
+    report('  of which', peak.each.map(({ name, bytes }) => `${name} ${size(bytes)}`).join(', '))
+  }
 }

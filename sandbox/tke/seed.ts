@@ -102,7 +102,8 @@ export function seed(world: World, extraNodes: number): void {
     const share = Math.min(LARGEST_CLUSTER, extraNodes - index * LARGEST_CLUSTER)
     for (let number = 0; number * LARGEST_POOL < share; number += 1) {
       const size = Math.min(LARGEST_POOL, share - number * LARGEST_POOL)
-      addPool(world, cluster, { Name: `workers-${number + 1}`, type: 'S5.2XLARGE16', size, max: 2 * LARGEST_POOL })
+      const named = { Name: `workers-${number + 1}`, Labels: tier('batch') }
+      addPool(world, cluster, { ...named, type: 'S5.2XLARGE16', size, max: 2 * LARGEST_POOL })
     }
   }
 }
