@@ -169,7 +169,10 @@ it('hands an admin a Secret with the eight keys and a temporary kubeconfig, and 
     'API_SERVER_INTERNET',
   ]
   for (const part of [...keys, 'ack-conn', 'default']) expect(secret).toContain(part)
-  expect(b.sent.findLast(({ action }) => action === 'DescribeClusterUserKubeconfig')?.query).toEqual({
+  // The worker asks for kubeconfigs of its own meanwhile, which last an hour.
+  expect(
+    b.sent.filter(({ action }) => action === 'DescribeClusterUserKubeconfig').map(({ query }) => query),
+  ).toContainEqual({
     PrivateIpAddress: 'true',
     TemporaryDurationMinutes: '480',
   })

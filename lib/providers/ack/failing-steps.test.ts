@@ -1,5 +1,6 @@
-import { describe, expect, it } from 'vitest'
+import { expect, it } from 'vitest'
 import { retryOperation } from '@/lib/services/operations/retry'
+import type { OperationView } from '@/lib/services/operations/views'
 import { planCleanUp } from '@/lib/services/plans/clean-up'
 import { planDelete } from '@/lib/services/plans/delete'
 import type { TaskType } from '@/sandbox/ack/state'
@@ -60,49 +61,64 @@ async function expectNothing() {
   expect(await b.named('shop')).toEqual([])
 }
 
-const FAILURES = [
+const stoppedAt = ({ state, steps }: OperationView) => [state, steps.findIndex((step) => step.state !== 'done')]
+
+async function failCreation(position: number, arrange: () => unknown) {
+  const plan = await b.planCluster('shop', SPEC)
+  await arrange()
+  const operation = await b.run(plan)
+  expect(stoppedAt(operation)).toEqual(['failed', position])
+  return operation
+}
+
+async function expectRetryToFinish({ id, resource }: OperationView) {
+  await b.refresh()
+  expect(await retry(id)).toMatchObject({ state: 'succeeded' })
+  await b.refresh()
+  expect(await b.census()).toEqual(ONE_OF_EVERYTHING)
+  expect(await b.leftovers()).toEqual([])
+  expect(await b.named('shop')).toMatchObject([{ id: resource.id, phase: 'ready', managed: true }])
+  expect((await b.pool(resource.id)).drift).toEqual([])
+  await b.remove(resource.id)
+  await expectNothing()
+}
+
+it('ends with exactly one of everything when each step in turn is refused and retried', async () => {
+  let operation = await failCreation(0, () => failWrite(0))
+  for (let position = 1; position < CREATING.length; position++) {
+    await b.refresh()
+    await failWrite(1)
+    operation = await retry(operation.id)
+    expect(stoppedAt(operation)).toEqual(['failed', position])
+  }
+  await expectRetryToFinish(operation)
+})
+
+const FAILED_TASKS = [
+  { cause: "the cluster's task fails", position: 8, arrange: () => failTask('cluster_create') },
+  { cause: "the pool's task fails", position: 9, arrange: () => failTask('nodepool_create') },
+]
+
+it.each(FAILED_TASKS)('ends with exactly one of everything on a retry after $cause', async ({ position, arrange }) => {
+  await expectRetryToFinish(await failCreation(position, arrange))
+})
+
+it.each([
   ...CREATING.map((action, position) => ({
     cause: `${action} is refused`,
     position,
     arrange: () => failWrite(position),
   })),
-  { cause: "the cluster's task fails", position: 8, arrange: () => failTask('cluster_create') },
-  { cause: "the pool's task fails", position: 9, arrange: () => failTask('nodepool_create') },
-]
-
-describe.each(FAILURES)('when step $position fails as $cause', ({ position, arrange }) => {
-  async function failCreation() {
-    const plan = await b.planCluster('shop', SPEC)
-    await arrange()
-    const operation = await b.run(plan)
-    expect(operation.state).toBe('failed')
-    expect(operation.steps.findIndex(({ state }) => state !== 'done')).toBe(position)
-    return operation
+  ...FAILED_TASKS,
+])('ends with nothing on a clean-up after step $position fails as $cause', async ({ position, arrange }) => {
+  const { resource } = await failCreation(position, arrange)
+  const made = (await b.extras()).map(({ id }) => id)
+  if (!resource.gone) await b.remove(resource.id)
+  else if (position > 0) {
+    expect((await b.leftovers()).map(({ cloudId }) => cloudId).sort()).toEqual(made.sort())
+    await b.succeed(await planCleanUp(b.admin, resource.id))
   }
-
-  it('a retry ends with exactly one of everything', async () => {
-    const { id, resource } = await failCreation()
-    await b.refresh()
-    expect(await retry(id)).toMatchObject({ state: 'succeeded' })
-    await b.refresh()
-    expect(await b.census()).toEqual(ONE_OF_EVERYTHING)
-    expect(await b.leftovers()).toEqual([])
-    expect(await b.named('shop')).toMatchObject([{ id: resource.id, phase: 'ready', managed: true }])
-    expect((await b.pool(resource.id)).drift).toEqual([])
-    await b.remove(resource.id)
-    await expectNothing()
-  })
-
-  it('a clean-up ends with nothing', async () => {
-    const { resource } = await failCreation()
-    const made = (await b.extras()).map(({ id }) => id)
-    if (!resource.gone) await b.remove(resource.id)
-    else if (position > 0) {
-      expect((await b.leftovers()).map(({ cloudId }) => cloudId).sort()).toEqual(made.sort())
-      await b.succeed(await planCleanUp(b.admin, resource.id))
-    }
-    await expectNothing()
-  })
+  await expectNothing()
 })
 
 it('creates and deletes in order, with each write sent once, though every reply is lost', async () => {
@@ -122,8 +138,7 @@ it('goes on with a delete from each step that fails, and lists what remains mean
   await failWrite(0)
   let operation = await b.run(plan)
   for (const position of DELETING.keys()) {
-    expect(operation.state).toBe('failed')
-    expect(operation.steps.findIndex(({ state }) => state !== 'done')).toBe(position)
+    expect(stoppedAt(operation)).toEqual(['failed', position])
     await b.refresh()
     if (position > 0) expect(await b.leftovers()).toHaveLength((await b.extras()).length)
     await failWrite(1)

@@ -9,7 +9,7 @@ const guestAccelerator = [{ type: 'nvidia-tesla-t4', count: 1 }]
 
 describeConformance({
   kind: 'gke-node-pool',
-  start: () => emulatedWorld('gke'),
+  start: () => emulatedWorld('gke', 30),
   databases: DATABASE_KINDS,
   spec: (nodeCount) => ({ cluster: 'demo', nodeCount }),
   nodesPerUnit: 3,

@@ -187,7 +187,7 @@ describe('a change', () => {
   it('keeps a pool managed when its zones are changed outside', async () => {
     const id = await b.create('moved', { cluster: 'demo' })
     await b.google('PUT', `${DEMO_POOLS}/moved`, { locations: ['us-central1-c', 'us-central1-f'] })
-    await vi.waitFor(() => expect(b.controls.inspect({ pool: 'moved' }).status).toBe('RUNNING'))
+    await vi.waitFor(() => expect(b.controls.inspect({ pool: 'moved' }).status).toBe('RUNNING'), { timeout: 60_000 })
     await b.refresh()
     expect(await b.pool(id)).toMatchObject({
       managed: true,

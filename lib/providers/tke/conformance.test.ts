@@ -4,7 +4,7 @@ import { FULL_POOLS, pool, ZONES } from './testing/specs'
 
 describeConformance({
   kind: 'tke-node-pool',
-  start: () => emulatedWorld('tke'),
+  start: () => emulatedWorld('tke', 30),
   spec: (size) => pool(size),
   nodesPerUnit: 1,
   labelsPath: 'labels',

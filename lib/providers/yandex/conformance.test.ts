@@ -5,7 +5,7 @@ import { A, autoscaled, B, D, group, size, zones } from './testing/specs'
 
 describeConformance({
   kind: 'yandex-node-group',
-  start: () => emulatedWorld('yandex'),
+  start: () => emulatedWorld('yandex', 30),
   spec: (nodes) => group(zones(A), size(nodes)),
   nodesPerUnit: 1,
   labelsPath: 'node_labels',

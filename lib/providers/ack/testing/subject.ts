@@ -56,7 +56,7 @@ export const FULL_POOLS = [
 
 export const subject: Subject = {
   kind: 'ack-node-pool',
-  start: () => emulatedWorld('ack', 40),
+  start: () => emulatedWorld('ack', 30),
   spec: (size) => ({ ...base, desired_size: size }),
   nodesPerUnit: 1,
   labelsPath: 'labels',
