@@ -116,3 +116,18 @@ test('an error that repeats the request loses its password and scripts, at any d
   const message = JSON.stringify({ RunInstancePara: inner, PreStartUserScript: 'Hidden2', Name: 'shown' })
   expect(toCloudError({ message }, 'Create', true).message).toMatch(/^(?!.*Hidden).*shown/)
 })
+
+test('a successor’s review names the machines that were added to the old pool by hand', async () => {
+  const ref = { kind: 'tke-node-pool', scope: 'cls-demo0001', cloudName: 'general', cloudId: 'np-demo0001' }
+  const observed = await connection.read(ref)
+  const dangers = async (wantedNodes) => {
+    const { consequences } = await connection.plan({
+      action: 'create',
+      ref,
+      after: observed.spec,
+      predecessor: { ...observed, wantedNodes },
+    })
+    return consequences.flatMap(({ tone, text }) => (tone === 'danger' ? text : []))
+  }
+  expect([await dangers(3), await dangers(5)]).toEqual([[], [expect.stringContaining('2 machines added by hand')]])
+})

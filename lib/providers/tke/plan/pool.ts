@@ -1,4 +1,4 @@
-import { info, warning } from '@/lib/core/consequences'
+import { danger, info, warning } from '@/lib/core/consequences'
 import type { Asking } from '@/lib/core/driver'
 import { type Consequence, type DriverPlan, refusedPlan } from '@/lib/core/driver'
 import { errorAt, isBlocking, type Problem, warningAt } from '@/lib/core/problem'
@@ -70,6 +70,14 @@ export async function planPool(api: Api, { ref, after, predecessor }: Asking<'cr
   ]
   if (spec.enable_auto_scale) {
     consequences.push(info(`The autoscaler then keeps the pool between ${spec.min_size} and ${spec.max_size} nodes.`))
+  }
+  const byHand = predecessor ? predecessor.wantedNodes - Number(predecessor.spec.desired_capacity) : 0
+  if (byHand > 0) {
+    consequences.push(
+      danger(
+        `The old pool has ${count(byHand, 'machine')} added by hand, which its size does not count. Raise the size for the new pool to make up for that.`,
+      ),
+    )
   }
   if (!predecessor && !launch.password && !launch.key_ids) {
     consequences.push(
