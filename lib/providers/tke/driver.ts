@@ -22,8 +22,9 @@ import type { AccountSettings } from './specs/account'
 import { createCluster, modifyCluster } from './steps/cluster'
 import { createInstance, setSecurityGroup } from './steps/instance'
 import { destroyLeftover, presentParts } from './steps/leftovers'
+import { createPool } from './steps/pool-create'
 import { poolSettingSteps } from './steps/pool-settings'
-import { createPool, resizePool } from './steps/pool-size'
+import { resizePool } from './steps/pool-size'
 import { deleteCluster, deletePool, removeNodes } from './steps/removal'
 
 const PLANNERS = {

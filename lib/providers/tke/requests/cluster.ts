@@ -1,5 +1,5 @@
 import type { Tke } from '../api/types'
-import type { ClusterSpec } from '../specs/cluster'
+import type { ClusterSpec } from '../specs/cluster-fields'
 import { requestTag, tagList } from './common'
 
 export function clusterRequest(spec: ClusterSpec, name: string, token: string): Tke.CreateClusterRequest {

@@ -1,0 +1,39 @@
+import { defineStep, type Step } from '@/lib/core/step'
+import type { Api } from '../api/client'
+import { fetchNormalPools, fetchPool, type Pool, requireWholePool } from '../api/pools'
+import { isMadeBy } from '../observe/common'
+import { poolRequest } from '../requests/pool'
+import type { PoolSpec } from '../specs/pool-fields'
+import type { CreateInput } from './instance'
+import { accepted, idFrom, refuseNamesake, untraced, waiting } from './outcomes'
+import { type Baseline, settle } from './pool-settle'
+
+export function createPool(api: Api): Step {
+  const idNamed = (pools: Pool[], name: string): string | undefined => pools.find((pool) => pool.name === name)?.id
+  const fresh = (id: string): Baseline & { id: string } => ({ id, activityId: null, sick: [] })
+  return defineStep<CreateInput<PoolSpec>, Baseline & { id: string }>({
+    resendable: false,
+    async start({ input, ref, token }) {
+      refuseNamesake(ref.cloudName, idNamed(await fetchNormalPools(api, ref.scope), ref.cloudName))
+      const old = input.predecessorId ? await requireWholePool(api, ref.scope, input.predecessorId) : undefined
+      const reply = await api.tke(
+        'CreateClusterNodePool',
+        poolRequest(input.spec, ref.cloudName, token, old?.native ? undefined : old),
+      )
+      const cloudId = idFrom(reply.NodePoolId)
+      return { ...accepted(reply, fresh(cloudId)), cloudId }
+    },
+    async poll(context, handle) {
+      const pool = await fetchPool(api, context.ref.scope, handle.id)
+      if (!pool) return waiting(context, handle, `TKE does not list ${handle.id} yet.`)
+      const settled = await settle(api, context, pool, handle)
+      return Array.isArray(settled) ? { state: 'done' } : settled
+    },
+    async recover({ ref, token }) {
+      const pools = await fetchNormalPools(api, ref.scope)
+      const ours = pools.find((pool) => pool.id === ref.cloudId || isMadeBy(pool.normal.Tags, token))
+      if (ours) return { ...accepted(null, fresh(ours.id)), cloudId: ours.id }
+      return untraced(ref.cloudName, idNamed(pools, ref.cloudName))
+    },
+  })
+}
