@@ -6,7 +6,7 @@ export type Resolver = (host: string) => Promise<string[]>
 /** Clouds serve a machine's own credentials at link-local addresses, and at these two that are not. */
 const METADATA_ADDRESSES = ['100.100.100.200', 'fd00:ec2::254']
 
-export function isForbiddenAddress(text: string): boolean {
+function isForbiddenAddress(text: string): boolean {
   const address = ipaddr.process(text)
   return address.range() === 'linkLocal' || METADATA_ADDRESSES.includes(address.toString())
 }

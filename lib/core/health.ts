@@ -1,6 +1,6 @@
 import { HEALTHS, type Health, type HealthCounts, type ZoneHealth } from './observation'
 
-export const noNodes = (): HealthCounts => ({ healthy: 0, pending: 0, unhealthy: 0, stopped: 0, unknown: 0 })
+const noNodes = (): HealthCounts => ({ healthy: 0, pending: 0, unhealthy: 0, stopped: 0, unknown: 0 })
 
 export function totalOf(counts: HealthCounts): number {
   return HEALTHS.reduce((sum, health) => sum + counts[health], 0)

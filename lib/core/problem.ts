@@ -1,5 +1,5 @@
 /** A `question` is a value that only the user or the account can supply. It blocks apply, as an error does. */
-export type Severity = 'error' | 'warning' | 'question'
+type Severity = 'error' | 'warning' | 'question'
 
 export interface Problem {
   severity: Severity

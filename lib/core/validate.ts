@@ -4,7 +4,7 @@ import type { Kind } from './kind'
 import { withDefaults } from './merge'
 import { normalise, type Patch } from './normalise'
 import { errorAt, NAME_PATH, type Problem } from './problem'
-import { fieldAt, shapeOf } from './shape'
+import { shapeOf } from './shape'
 import { count, listWords } from './words'
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
@@ -81,10 +81,4 @@ export function editProblems(kind: Kind, name: string, before: Spec, after: Spec
   const fresh = schemaProblems(kind.schema, after).filter(isFresh)
   if (fresh.length > 0) return fresh
   return (kind.review?.({ name, spec: after }) ?? []).filter(isFresh)
-}
-
-/** "Machine type: Required.", for places that show a problem away from its field. */
-export function labelledMessage(kind: Pick<Kind, 'schema'>, problem: Problem): string {
-  const label = problem.path === NAME_PATH ? 'Name' : fieldAt(shapeOf(kind.schema), problem.path).label
-  return label ? `${label}: ${problem.message}` : problem.message
 }

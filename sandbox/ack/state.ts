@@ -15,12 +15,12 @@ export interface Piece {
   goneAt?: number
 }
 
-export type Vpc = Piece & { cidr: string }
-export type Vswitch = Piece & { vpc: string; cidr: string; zone: string }
+type Vpc = Piece & { cidr: string }
+type Vswitch = Piece & { vpc: string; cidr: string; zone: string }
 export type NatGateway = Piece & { vpc: string; vswitch: string; table: string }
 export type Eip = Piece & { address: string; bandwidth: number; charge: string; boundTo?: string; unbinding?: boolean }
-export type SnatEntry = Piece & { table: string; vswitch: string; address: string }
-export type SecurityGroup = Piece & { vpc: string }
+type SnatEntry = Piece & { table: string; vswitch: string; address: string }
+type SecurityGroup = Piece & { vpc: string }
 
 export interface Cluster {
   id: string
@@ -103,7 +103,7 @@ export interface Task {
   error?: { code: string; message: string }
 }
 
-export interface Conditions {
+interface Conditions {
   stockOut: string[]
   isRevoked: boolean
   /** Each fails the next task of its type. */

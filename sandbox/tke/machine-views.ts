@@ -74,7 +74,7 @@ export function newerNodeView(world: World, machine: Machine): object {
   return { ...basics, NodeType: 'Native', Native, Regular: null }
 }
 
-export function machineState(world: World, machine: Machine): string {
+function machineState(world: World, machine: Machine): string {
   if (machine.leaving?.terminate) return 'TERMINATING'
   if (!hasBooted(world, machine)) return 'PENDING'
   return machine.stopped ? 'STOPPED' : 'RUNNING'

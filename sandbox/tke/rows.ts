@@ -1,6 +1,6 @@
 import type { Group, Launch, NodeSettings, RunInstances } from './shapes'
 
-export type Tag = { Key: string; Value: string }
+type Tag = { Key: string; Value: string }
 
 export interface Cluster {
   id: string
@@ -26,7 +26,7 @@ export interface Cluster {
   }
 }
 
-export interface Activity {
+interface Activity {
   ActivityId: string
   ActivityType: 'SCALE_OUT' | 'SCALE_IN'
   endsAt: number

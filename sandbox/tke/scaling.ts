@@ -3,8 +3,7 @@ import { buy, inStock, subnetOf } from './purchase'
 import type { Machine, Pool } from './rows'
 import type { World } from './world'
 
-export const stayingIn = (world: World, pool: Pool): Machine[] =>
-  world.membersOf(pool.id).filter((item) => !item.leaving)
+const stayingIn = (world: World, pool: Pool): Machine[] => world.membersOf(pool.id).filter((item) => !item.leaving)
 
 /** The bounds hold at every call, whichever of the three it changes. */
 export function checkBounds({ MinSize, MaxSize, DesiredCapacity }: Pool['group']): void {

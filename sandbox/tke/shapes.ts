@@ -27,7 +27,7 @@ export const deleteMode = z.enum(['terminate', 'retain'])
 export const poolSize = z.int().min(0).max(2000)
 
 /** What CVM's RunInstances and Auto Scaling's launch configuration have in common. */
-export const purchase = {
+const purchase = {
   InstanceType: z.string().optional(),
   InstanceChargeType: z.enum(['PREPAID', 'POSTPAID_BY_HOUR', 'SPOTPAID']).optional(),
   InstanceChargePrepaid: z

@@ -11,7 +11,7 @@ export const REGION_PATTERN = /^[a-z]{2,3}(-[a-z0-9]+){1,4}$/
 export const regionId = text(REGION_PATTERN, 'Must be a region, such as cn-hongkong.')
 
 export const NAME_PATTERN = /^(?!-)[A-Za-z0-9\p{Script=Han}-]{1,63}$/u
-export const NAME_RULE = 'Use 1 to 63 letters, digits, Chinese characters or hyphens, and do not start with a hyphen.'
+const NAME_RULE = 'Use 1 to 63 letters, digits, Chinese characters or hyphens, and do not start with a hyphen.'
 export const resourceName = text(NAME_PATTERN, NAME_RULE)
 
 export const networkName = z

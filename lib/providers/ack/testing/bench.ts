@@ -11,7 +11,7 @@ import { emulatedWorld, type World } from '@/test/conformance/subject'
 import { refused } from '@/test/stack'
 import { subject } from './subject'
 
-export type Sent = { action: string; query: Record<string, string>; body: Spec }
+type Sent = { action: string; query: Record<string, string>; body: Spec }
 
 /** The emulator behind a relay that keeps each request as it went over the wire. */
 async function overheardWorld(sent: Sent[]): Promise<World> {

@@ -13,7 +13,7 @@ import {
 import type { Google } from '../api/google'
 import { observeNode } from './nodes'
 
-export interface Group {
+interface Group {
   zone: string
   instanceGroup: string
   targetSize: number

@@ -50,8 +50,6 @@ const taint = z.strictObject({
   }),
 })
 
-export type Taint = z.infer<typeof taint>
-
 const fields = z.strictObject({
   ...machineFields,
   labels: field(z.record(kubernetesKey, kubernetesValue).optional(), {

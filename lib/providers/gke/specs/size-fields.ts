@@ -4,7 +4,7 @@ import { upperCase } from '@/lib/core/values'
 import { GROUPS } from './groups'
 
 /** https://cloud.google.com/kubernetes-engine/quotas */
-export const MOST_NODES_PER_ZONE = 1000
+const MOST_NODES_PER_ZONE = 1000
 export const MOST_NODES_PER_CLUSTER = 15000
 
 export const nodesPerZone = z.int().min(0).max(MOST_NODES_PER_ZONE)

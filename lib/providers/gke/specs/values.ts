@@ -11,7 +11,7 @@ export function cidrOrSize(shortest: number, longest: number): z.ZodString {
   })
 }
 
-export const isSizeOnly = (range: string): boolean => /^\/\d{1,2}$/.test(range)
+const isSizeOnly = (range: string): boolean => /^\/\d{1,2}$/.test(range)
 
 /** A size alone is met by any range of that size. */
 export function sameRange(a: Json, b: Json): boolean {

@@ -17,7 +17,7 @@ export type LeftAt = number | null
 const DESTRUCTION_GRACE_MS = 2 * 60_000
 const PREPAID = { refusal: 'It is prepaid. Return it in Tencent’s console, which shows the refund first.' }
 
-export function machinePart(machine: Cvm.Instance): Part {
+function machinePart(machine: Cvm.Instance): Part {
   const { InstanceId: cloudId = '', InstanceName: name, ExpiredTime: expiry } = machine
   const renews = machine.RenewFlag === 'NOTIFY_AND_AUTO_RENEW' ? ', and renews by itself' : ''
   const note = isPrepaid(machine)

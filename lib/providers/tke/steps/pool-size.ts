@@ -9,7 +9,7 @@ import { accepted, waiting } from './outcomes'
 import { type Baseline, failedIn, lastActivity, settle } from './pool-settle'
 
 /** The departure lists only the machines that would leave something behind, were they the ones to go. */
-export type ResizeInput = Departure & { size: number }
+type ResizeInput = Departure & { size: number }
 
 const STALE_READ_MS = 60_000
 

@@ -28,7 +28,7 @@ function removalStep<Input extends Departure>(api: Api, { send, look }: Remover<
 }
 
 /** At most 100 nodes. `poolSize` is what their pool should then aim for. */
-export type RemoveNodesInput = Departure & { native: boolean; poolSize: number | null }
+type RemoveNodesInput = Departure & { native: boolean; poolSize: number | null }
 
 export function removeNodes(api: Api): Step {
   type Context = StepContext<RemoveNodesInput>
@@ -75,7 +75,7 @@ export function removeNodes(api: Api): Step {
   })
 }
 
-export type DeletePoolInput = Departure & { native: boolean }
+type DeletePoolInput = Departure & { native: boolean }
 
 export function deletePool(api: Api): Step {
   return removalStep<DeletePoolInput>(api, {

@@ -1,7 +1,7 @@
 const base64 = (text: string) => Buffer.from(text).toString('base64')
 
 export const ZONES = ['ap-guangzhou-3', 'ap-guangzhou-4', 'ap-guangzhou-6']
-export const SUBNETS = ['subnet-demo0003', 'subnet-demo0004', 'subnet-demo0006']
+const SUBNETS = ['subnet-demo0003', 'subnet-demo0004', 'subnet-demo0006']
 
 export const launch = { instance_type: 'S5.MEDIUM4', orderly_security_group_ids: ['sg-demo0001'] }
 

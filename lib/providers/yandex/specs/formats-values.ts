@@ -12,7 +12,7 @@ const MOST_PROPERTIES = 100
 const UNITS = 'kmgt'
 
 /** Commas part the items, and `yc` documents no way to escape one. */
-export const isListable = (item: Json | undefined): boolean => !/[,"\n\r]/.test(String(item))
+const isListable = (item: Json | undefined): boolean => !/[,"\n\r]/.test(String(item))
 
 export const plain: Codec = { read: (text) => text, write: String }
 

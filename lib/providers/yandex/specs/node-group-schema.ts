@@ -7,9 +7,7 @@ import { maintenanceWindows } from './maintenance'
 import { cloudId, description, kubernetesVersion, mapOf, workloadIdentity, zoneId } from './shared-fields'
 import { VARIABLE_KEY } from './template'
 
-export const TAINT = new RegExp(
-  `^(${KUBERNETES_KEY})(?:=(${KUBERNETES_NAME}))?:(NoSchedule|PreferNoSchedule|NoExecute)$`,
-)
+const TAINT = new RegExp(`^(${KUBERNETES_KEY})(?:=(${KUBERNETES_NAME}))?:(NoSchedule|PreferNoSchedule|NoExecute)$`)
 
 const nodeCount = z.int().min(0).max(10_000)
 const isFixed = (spec: Spec): boolean => valueAt(spec, 'scale_policy.auto_scale') === undefined
