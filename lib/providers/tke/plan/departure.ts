@@ -36,7 +36,10 @@ export function describeDeparture(members: Member[], destroy: boolean): Conseque
   const prepaid = members.filter(isPaidAhead)
   const hourly = members.filter((member) => !isPaidAhead(member))
   const disks = destroy ? hourly.flatMap(keptDisks).flatMap(({ DiskId }) => DiskId ?? []) : []
-  const listed = 'Nodeyard lists what stays as leftovers.'
+  // What stayed is read from CVM afterwards, and CVM does not know native machines.
+  const listed = members.some(({ native }) => native)
+    ? 'Nodeyard cannot list native machines as leftovers: see the TKE console.'
+    : 'Nodeyard lists what stays as leftovers.'
   const keep = (amount: number, noun: string): string => `${count(amount, `${noun} keeps`, `${noun}s keep`)} billing`
   return those(
     destroy &&

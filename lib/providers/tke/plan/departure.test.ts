@@ -1,0 +1,10 @@
+import { expect, test } from 'vitest'
+import { describeDeparture } from './departure'
+
+test.each([
+  ['machine', 'Nodeyard lists what stays'],
+  ['native', 'Nodeyard cannot list native machines'],
+])('the review of a prepaid %s node promises a leftover only where there will be one', (source, words) => {
+  const member = { node: { InstanceId: 'one' }, [source]: { InstanceChargeType: 'PREPAID' } }
+  expect(describeDeparture([member], true)).toEqual([{ tone: 'danger', text: expect.stringContaining(words) }])
+})
