@@ -1,3 +1,4 @@
+import type { SQLWrapper } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
 import { audit } from '@/db/schema'
 import type { Json, JsonObject } from '@/lib/core/json'
@@ -24,8 +25,13 @@ export interface AuditEntry {
 
 /** Call it in the transaction of the change, so that both commit or neither does. */
 export async function writeAudit(db: Queryable, actor: Actor, entry: AuditEntry): Promise<void> {
+  await db.execute(auditInsert(db, actor, entry))
+}
+
+/** The same, for `writeTogether`. */
+export function auditInsert(db: Queryable, actor: Actor, entry: AuditEntry): SQLWrapper {
   const { account, target, outcome = 'done', ...rest } = entry
-  await db.insert(audit).values({
+  return db.insert(audit).values({
     ...rest,
     outcome,
     actorId: actor.id,

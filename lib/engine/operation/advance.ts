@@ -26,8 +26,9 @@ async function advance(
   stopping?: AbortSignal,
 ): Promise<void> {
   for (let run = first; !stopping?.aborted; run = await loadRun(database(), operationId)) {
-    if (run?.operation.state === 'queued' && (await takeTurn(run.operation))) continue
-    if (run?.operation.state !== 'running') return
+    if (!run) return
+    const { operation } = run
+    if (operation.state === 'queued' ? !(await takeTurn(operation)) : operation.state !== 'running') return
     if (!run.step) return succeed(run, timing)
 
     const next = await moveStep({ ...run, step: run.step }, timing)

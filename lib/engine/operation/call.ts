@@ -1,5 +1,4 @@
 import { database } from '@/db/client'
-import { steps } from '@/db/schema'
 import { CloudError } from '@/lib/core/cloud-error'
 import { mapStrings } from '@/lib/core/json'
 import { scrub, secretsIn } from '@/lib/core/secrets'
@@ -11,7 +10,7 @@ import { openSecrets } from '@/lib/store/secrets'
 import { openAccount } from '../connections'
 import { scrubError } from '../scrubbing'
 import { withWritePermit } from '../write-permit'
-import { isUntouched } from './claim'
+import { isStillHeld } from './claim'
 import { ownSteps } from './own-steps'
 import type { StepRun } from './run'
 
@@ -59,6 +58,5 @@ async function checkWrite({ plan, operation, step }: StepRun): Promise<void> {
   const refusal = await writeRefusal(database(), plan, operation.actorId)
   if (refusal) throw new CloudError('denied', refusal)
   // Last, so that a worker which was frozen for a while learns here that it has been replaced.
-  if ((await database().$count(steps, isUntouched(step))) === 0)
-    throw new CloudError('busy', 'Another worker has taken over.')
+  if (!(await isStillHeld(step))) throw new CloudError('busy', 'Another worker has taken over.')
 }

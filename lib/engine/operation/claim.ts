@@ -1,27 +1,41 @@
-import { and, eq, type SQL, sql } from 'drizzle-orm'
-import type { Queryable } from '@/db/client'
+import { and, eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-orm'
+import { database, type Queryable } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type StepRow, steps } from '@/db/schema'
 
-const isStep = (step: StepRow): SQL | undefined =>
+type Claim = { [Key in 'operationId' | 'position' | 'claim']: StepRow[Key] | Placeholder }
+
+const isStep = (step: Claim): SQL | undefined =>
   and(eq(steps.operationId, step.operationId), eq(steps.position, step.position))
 
 /** True of the step's row while no other worker has touched it since it was read. */
-export const isUntouched = (step: StepRow): SQL | undefined => and(isStep(step), eq(steps.claim, step.claim))
+export const isUntouched = (step: Claim): SQL | undefined => and(isStep(step), eq(steps.claim, step.claim))
 
 /** True while the write that this worker sent is unaccounted for. Its reply counts even after another has taken over. */
 export const awaitsReply = (step: StepRow): SQL | undefined =>
   and(isStep(step), eq(steps.state, 'sending'), eq(steps.sentAt, step.sentAt ?? new Date(0)))
 
-/** Compare and set. `undefined` means that another worker has the step, and this one must stop. */
+const selectUntouched = prepared(['operationId', 'position', 'claim'], (db, step) =>
+  db.select({ claim: steps.claim }).from(steps).where(isUntouched(step)),
+)
+
+export const isStillHeld = async (step: StepRow): Promise<boolean> =>
+  (await selectUntouched(database(), step)).length > 0
+
+/**
+ * Compare and set. `undefined` means that another worker has the step, and this one must stop. The `effects` are
+ * calls of SQL functions, which happen with the change or not at all.
+ */
 export async function updateStep(
   db: Queryable,
   held: SQL | undefined,
   change: Partial<StepRow>,
+  effects: SQL[] = [],
 ): Promise<StepRow | undefined> {
   const [row] = await db
     .update(steps)
     .set({ ...change, claim: sql`claim + 1` })
     .where(held)
-    .returning()
+    .returning({ ...getTableColumns(steps), effects: sql`row(${sql.join(effects, sql`, `)})` })
   return row
 }

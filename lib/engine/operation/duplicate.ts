@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm'
+import { and, eq, type SQLWrapper } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
 import { operations, type PartRow, parts } from '@/db/schema'
 import type { Connection } from '@/lib/core/driver'
@@ -28,8 +28,8 @@ export async function recordLateCreate({ operation, plan, step }: StepRun, cloud
 }
 
 /** What an operation has taken for its own is no duplicate after all. */
-export async function claimLateCreate(db: Queryable, accountId: string, cloudId: string): Promise<void> {
-  await db
+export function claimLateCreate(db: Queryable, accountId: string, cloudId: string): SQLWrapper {
+  return db
     .delete(parts)
     .where(and(eq(parts.accountId, accountId), eq(parts.cloudId, cloudId), eq(parts.type, DUPLICATE)))
 }

@@ -1,9 +1,10 @@
-import { and, asc, eq, isNotNull, ne, type SQL } from 'drizzle-orm'
+import { and, eq, ne, type SQL, sql } from 'drizzle-orm'
 import type { Transaction } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { operations, steps } from '@/db/schema'
 import type { Failure } from '@/lib/core/operation'
 import { writeAudit } from '@/lib/store/audit'
-import { announceEnding, changeAccount } from '@/lib/store/changes'
+import { changeAccount, notifyEnding } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { observeResource, type Reading, readResource } from '../observe'
@@ -14,13 +15,19 @@ import { settleResource } from './settle'
 
 export type Ending = { state: 'succeeded' | 'cancelled' } | { state: 'failed' | 'blocked'; failure: Failure }
 
+const selectRunning = prepared(['id'], (db, { id }) =>
+  db
+    .select({ id: operations.id })
+    .from(operations)
+    .where(and(eq(operations.id, id), eq(operations.state, 'running'))),
+)
+
 /** Ends a running operation, in one transaction with the last look at its resource. */
 export async function finishOperation(run: Run, ending: Ending, held?: SQL): Promise<void> {
   const { operation, step } = run
   const reading = ending.state === 'blocked' ? undefined : await lastReading(run, ending.state === 'succeeded')
   await changeAccount(operation.accountId, async (tx) => {
-    if ((await tx.$count(operations, and(eq(operations.id, operation.id), eq(operations.state, 'running')))) === 0)
-      return
+    if ((await selectRunning(tx, operation)).length === 0) return
     const change = ending.state === 'failed' ? { state: 'failed' as const, finishedAt: new Date() } : {}
     if (step && !(await updateStep(tx, held ?? isUntouched(step), { ...change, waitingFor: null }))) return
     await closeOperation(tx, run, ending, reading)
@@ -45,24 +52,22 @@ export async function closeOperation(tx: Transaction, run: Run, ending: Ending, 
   const { operation, plan, account } = run
   const failure = 'failure' in ending ? ending.failure : null
   const isOver = ending.state !== 'blocked'
-  const ofOperation = eq(steps.operationId, operation.id)
   if (isOver) await settleResource(tx, run, ending.state === 'succeeded', reading)
   if (ending.state === 'cancelled') {
     await tx
       .update(steps)
       .set({ state: 'skipped', waitingFor: null })
-      .where(and(ofOperation, ne(steps.state, 'done')))
+      .where(and(eq(steps.operationId, operation.id), ne(steps.state, 'done')))
   }
-  await tx
+  const [ended] = await tx
     .update(operations)
     .set({ state: ending.state, failure, finishedAt: isOver ? new Date() : null })
     .where(eq(operations.id, operation.id))
-
-  const sent = await tx
-    .select({ id: steps.requestId })
-    .from(steps)
-    .where(and(ofOperation, isNotNull(steps.requestId)))
-    .orderBy(asc(steps.position))
+    .returning({
+      requestIds: sql<string[]>`array(
+        select s.request_id from steps s where s.operation_id = ${operation.id} and s.request_id is not null order by s.position)`,
+      notified: notifyEnding(operation.id),
+    })
   await writeAudit(
     tx,
     { id: operation.actorId, email: operation.actorEmail },
@@ -76,11 +81,10 @@ export async function closeOperation(tx: Transaction, run: Run, ending: Ending, 
         title: plan.title,
         state: ending.state,
         failure,
-        requestIds: sent.map(({ id }) => id),
+        requestIds: ended?.requestIds ?? [],
       },
     },
   )
-  await announceEnding(tx, operation.id)
   await wakeFirstInLine(tx, operation.lockKey)
   // A cluster's pools, a host's free space and the leftovers show only in a listing.
   const changedAround = operation.lockKey === operation.resourceId || ending.state !== 'succeeded'

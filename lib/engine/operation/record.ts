@@ -1,13 +1,14 @@
 import { eq, type SQL } from 'drizzle-orm'
-import { database, type Transaction } from '@/db/client'
-import { operations, resources, type StepRow } from '@/db/schema'
+import { database, type Queryable, type Transaction } from '@/db/client'
+import { type Operation, operations, resources, type StepRow } from '@/db/schema'
+import { writeTogether } from '@/db/transaction'
 import { stableJson } from '@/lib/core/json'
 import type { StepFacts, StepResult } from '@/lib/core/step'
-import { changeAccount } from '@/lib/store/changes'
+import { changeAccount, notifyChange } from '@/lib/store/changes'
 import { markGone } from '@/lib/store/inventory/gone'
 import { moveNodes } from '@/lib/store/inventory/nodes'
 import { findByCloudId } from '@/lib/store/inventory/resource'
-import { enqueue } from '@/lib/store/jobs'
+import { addJob, delayedJobs } from '@/lib/store/jobs'
 import { recordParts } from '@/lib/store/parts'
 import { updateStep } from './claim'
 import { claimLateCreate } from './duplicate'
@@ -30,18 +31,18 @@ export async function recordResult(
           progress: result.progress ?? null,
           handle: { value: result.handle },
         }
+  const change = { ...shown, requestId: step.requestId ?? result.requestId ?? null, sentAt: null, setbacks: 0 }
+  const delayMs = result.state === 'running' ? pollMs : undefined
 
   const { cloudId, outputs, made, left, removed } = result
-  const isNews = cloudId || outputs || made || left || removed || stableJson({ ...step, ...shown }) !== stableJson(step)
-  const work = async (tx: Transaction): Promise<boolean> => {
-    const requestId = step.requestId ?? result.requestId
-    if (!(await updateStep(tx, held, { ...shown, requestId, sentAt: null, setbacks: 0 }))) return false
-    await recordFacts(tx, run, result)
-    if (result.state === 'running') await enqueue(tx, 'advance', operation.id, pollMs)
-    return true
+  if (cloudId || outputs || made || left || removed) {
+    return changeAccount(operation.accountId, async (tx) => {
+      const isHeld = await recordStep(tx, run, held, change, delayMs)
+      if (isHeld) await recordFacts(tx, run, result)
+      return isHeld
+    })
   }
-  // A poll that learned nothing wakes no page.
-  return isNews ? changeAccount(operation.accountId, work) : database().transaction(work)
+  return recordStep(database(), run, held, change, delayMs)
 }
 
 /** Leaves the step for a later job, saying what it waits for. */
@@ -51,36 +52,40 @@ export async function recordWait(
   change: Partial<StepRow>,
   delayMs: number,
 ): Promise<void> {
-  await changeAccount(run.account.id, async (tx) => {
-    if (await updateStep(tx, held, change)) await enqueue(tx, 'advance', run.operation.id, delayMs)
-  })
+  await recordStep(database(), run, held, change, delayMs)
+}
+
+/** One statement, with the next job if a delay is given. A poll that learned nothing wakes no page. */
+async function recordStep(
+  db: Queryable,
+  { step, operation }: StepRun,
+  held: SQL | undefined,
+  change: Partial<StepRow>,
+  delayMs?: number,
+): Promise<boolean> {
+  const effects = stableJson({ ...step, ...change }) === stableJson(step) ? [] : [notifyChange(operation.accountId)]
+  if (delayMs !== undefined) effects.push(addJob('advance', operation.id, delayMs))
+  if (!(await updateStep(db, held, change, effects))) return false
+  if (delayMs) delayedJobs.emit('due', delayMs)
+  return true
 }
 
 async function recordFacts(tx: Transaction, { operation, plan, step }: StepRun, facts: StepFacts): Promise<void> {
   await recordParts(tx, operation, facts)
-  const isOperation = eq(operations.id, operation.id)
-  if (facts.outputs)
-    await tx
-      .update(operations)
-      .set({ outputs: { ...operation.outputs, ...facts.outputs } })
-      .where(isOperation)
-
   const { cloudId } = facts
-  if (cloudId === undefined) return
-  await claimLateCreate(tx, operation.accountId, cloudId)
-  if (operation.successor && plan.steps[step.position]?.target === 'successor') {
-    await tx
-      .update(operations)
-      .set({ successor: { ...operation.successor, cloudId } })
-      .where(isOperation)
-  } else if (operation.ref.cloudId === null || (plan.action === 'create' && operation.ref.cloudId !== cloudId)) {
+  const { ref, successor } = operation
+  const learned: Partial<Operation> = facts.outputs ? { outputs: { ...operation.outputs, ...facts.outputs } } : {}
+  if (cloudId !== undefined) {
+    if (successor && plan.steps[step.position]?.target === 'successor') learned.successor = { ...successor, cloudId }
     // A retry may have had to discard what the cloud gave up on, and make it again.
-    await tx
-      .update(operations)
-      .set({ ref: { ...operation.ref, cloudId } })
-      .where(isOperation)
-    await bindResource(tx, operation, cloudId)
+    else if (ref.cloudId === null || (plan.action === 'create' && ref.cloudId !== cloudId))
+      learned.ref = { ...ref, cloudId }
   }
+  await writeTogether(tx, [
+    cloudId !== undefined && claimLateCreate(tx, operation.accountId, cloudId),
+    Object.keys(learned).length > 0 && tx.update(operations).set(learned).where(eq(operations.id, operation.id)),
+  ])
+  if (learned.ref?.cloudId) await bindResource(tx, operation, learned.ref.cloudId)
 }
 
 /** Points the operation's row at a cloud resource. A row that a listing has made for it meanwhile gives way. */

@@ -1,11 +1,14 @@
 import { eq } from 'drizzle-orm'
 import { database, type Queryable } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Account, operations, type Plan, steps } from '@/db/schema'
+import { writeTogether } from '@/db/transaction'
 import { errorAt } from '@/lib/core/problem'
 import { closeOperation } from '@/lib/engine/operation/finish'
 import { wakeFirstInLine } from '@/lib/engine/operation/queue'
+import { loadRun } from '@/lib/engine/operation/run'
 import { staleReason } from '@/lib/engine/staleness'
-import { writeAudit } from '@/lib/store/audit'
+import { auditInsert } from '@/lib/store/audit'
 import { changeAccount } from '@/lib/store/changes'
 import { NEEDS_APPROVAL, writeRefusal } from '@/lib/store/guard-rails'
 import { requestApproval } from '../approvals/request'
@@ -14,22 +17,36 @@ import { Denial, refuseBlocking, ServiceError } from '../errors'
 import { parseInput } from '../input'
 import { getOperation } from '../operations/get'
 import type { OperationView } from '../operations/views'
+import { waitForOperation } from '../operations/wait'
 import { enlistResource, expired, stale } from './enlist'
 import { planFor } from './get'
 import { approvalOf, maskedChanges } from './view'
 import { type ApplyInput, applyInput } from './views'
 
+const selectOperationOf = prepared(['id'], (db, { id }) =>
+  db.select({ id: operations.id }).from(operations).where(eq(operations.planId, id)),
+)
+
 async function operationOf(db: Queryable, plan: Plan): Promise<string | undefined> {
-  const [operation] = await db.select({ id: operations.id }).from(operations).where(eq(operations.planId, plan.id))
-  return operation?.id
+  return (await selectOperationOf(db, plan))[0]?.id
 }
 
-/** Applying a plan again answers the same operation. */
-export async function applyPlan(caller: Caller, planId: string, input: ApplyInput = {}): Promise<OperationView> {
+/** Applying a plan again answers the same operation. With `deadline`, it answers as `waitForOperation` does. */
+export async function applyPlan(
+  caller: Caller,
+  planId: string,
+  input: ApplyInput = {},
+  deadline?: AbortSignal,
+): Promise<OperationView> {
+  const id = await operationFor(caller, planId, input)
+  return deadline ? waitForOperation(caller, id, deadline) : getOperation(caller, id)
+}
+
+async function operationFor(caller: Caller, planId: string, input: ApplyInput): Promise<string> {
   const { plan, account, operationId } = await planFor(caller, planId)
   requireRole(caller, account.id, plan.role, 'plan')
   const { confirm } = parseInput(applyInput, input)
-  if (operationId) return getOperation(caller, operationId)
+  if (operationId) return operationId
 
   if (plan.expiresAt < new Date()) throw expired()
   const refusal = plan.action === 'none' ? undefined : await writeRefusal(database(), plan, caller.id)
@@ -46,51 +63,52 @@ export async function applyPlan(caller: Caller, planId: string, input: ApplyInpu
   // A double click's first half may be what made it stale.
   const twin = reason === undefined ? undefined : await operationOf(database(), plan)
   if (reason && !twin) throw stale(reason)
-  return getOperation(caller, twin ?? (await startOperation(caller, account, plan)))
+  return twin ?? startOperation(caller, account, plan)
 }
 
 function startOperation(caller: Caller, account: Account, plan: Plan): Promise<string> {
   return changeAccount(account.id, async (tx) => {
     const twin = await operationOf(tx, plan)
     if (twin) return twin
-    const resourceId = await enlistResource(tx, plan)
-    const [operation] = await tx
-      .insert(operations)
-      .values({
+    const resource = await enlistResource(tx, plan)
+    const [id, lockKey] = [crypto.randomUUID(), plan.clusterId ?? resource.id]
+    const approval = account.requiresApproval ? await approvalOf(tx, account, plan) : undefined
+    const changes = maskedChanges(plan)
+    await writeTogether(tx, [
+      resource.insert,
+      tx.insert(operations).values({
+        id,
         planId: plan.id,
         accountId: account.id,
-        resourceId,
-        lockKey: plan.clusterId ?? resourceId,
+        resourceId: resource.id,
+        lockKey,
         state: 'queued',
         ref: plan.ref,
         successor: plan.successor,
         actorId: caller.id,
         actorEmail: caller.email,
-      })
-      .returning()
-    if (!operation) throw new Error('The operation was not stored.')
-    if (plan.steps.length > 0)
-      await tx.insert(steps).values(plan.steps.map((_step, position) => ({ operationId: operation.id, position })))
-
-    const changes = maskedChanges(plan)
-    await writeAudit(tx, caller, {
-      action: 'plan.apply',
-      account,
-      target: { id: resourceId, name: plan.name },
-      before: Object.fromEntries(changes.map(({ path, before }) => [path, before])),
-      after: Object.fromEntries(changes.map(({ path, after }) => [path, after])),
-      detail: {
-        title: plan.title,
-        author: plan.authorEmail,
-        approver: (await approvalOf(tx, account, plan))?.deciderEmail ?? undefined,
-        planId: plan.id,
-        operationId: operation.id,
-        nodes: { before: plan.nodesBefore, after: plan.nodesAfter },
-      },
-    })
-    if (plan.action === 'none')
-      await closeOperation(tx, { operation, plan, account, step: null }, { state: 'succeeded' })
-    else await wakeFirstInLine(tx, operation.lockKey)
-    return operation.id
+      }),
+      plan.steps.length > 0 &&
+        tx.insert(steps).values(plan.steps.map((_step, position) => ({ operationId: id, position }))),
+      auditInsert(tx, caller, {
+        action: 'plan.apply',
+        account,
+        target: { id: resource.id, name: plan.name },
+        before: Object.fromEntries(changes.map(({ path, before }) => [path, before])),
+        after: Object.fromEntries(changes.map(({ path, after }) => [path, after])),
+        detail: {
+          title: plan.title,
+          author: plan.authorEmail,
+          approver: approval?.deciderEmail ?? undefined,
+          planId: plan.id,
+          operationId: id,
+          nodes: { before: plan.nodesBefore, after: plan.nodesAfter },
+        },
+      }),
+    ])
+    const withoutWork = plan.action === 'none' && (await loadRun(tx, id))
+    if (withoutWork) await closeOperation(tx, withoutWork, { state: 'succeeded' })
+    else await wakeFirstInLine(tx, lockKey)
+    return id
   })
 }

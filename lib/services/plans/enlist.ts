@@ -1,5 +1,6 @@
-import { and, eq, gte, isNotNull, isNull, or, sql } from 'drizzle-orm'
+import { and, eq, gte, isNotNull, isNull, or, type SQLWrapper, sql } from 'drizzle-orm'
 import type { Transaction } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { operations, type Plan, plans, resources } from '@/db/schema'
 import { kindOf } from '@/lib/providers/specs'
 import { ServiceError } from '../errors'
@@ -9,22 +10,27 @@ export const stale = (reason: string): ServiceError => new ServiceError('stale',
 export const expired = (): ServiceError =>
   stale("This plan is more than a day old, or its account's settings have changed.")
 
+const selectNameHolders = prepared(['accountId', 'kind', 'scope', 'name', 'cloudName'], (db, given) =>
+  db
+    .select({ id: resources.id, goneAt: resources.goneAt })
+    .from(resources)
+    .where(
+      and(
+        eq(resources.accountId, given.accountId),
+        eq(resources.kind, given.kind),
+        eq(resources.scope, given.scope),
+        or(eq(resources.name, given.name), eq(resources.cloudName, given.cloudName)),
+        or(isNull(resources.goneAt), isNotNull(resources.applied)),
+      ),
+    ),
+)
+
 /** Keeps the name for a resource that is about to be created, and refuses a second plan for it. */
-export async function reserveName(tx: Transaction, plan: Plan): Promise<void> {
-  const sameName = and(
-    eq(resources.accountId, plan.accountId),
-    eq(resources.kind, plan.kind),
-    eq(resources.scope, plan.ref.scope),
-  )
-  const isNamed = or(eq(resources.name, plan.name), eq(resources.cloudName, plan.ref.cloudName))
-  if (await tx.$count(resources, and(sameName, isNamed, isNull(resources.goneAt)))) {
-    throw stale(`${plan.name} has been created since this plan was made.`)
-  }
+export async function reserveName(tx: Transaction, { ref, accountId, name }: Plan): Promise<void> {
+  const holders = await selectNameHolders(tx, { ...ref, accountId, name })
+  if (holders.some(({ goneAt }) => !goneAt)) throw stale(`${name} has been created since this plan was made.`)
   // The new one takes the place of a namesake that was listed as gone.
-  await tx
-    .update(resources)
-    .set({ applied: null })
-    .where(and(sameName, isNamed, isNotNull(resources.applied)))
+  for (const { id } of holders) await tx.update(resources).set({ applied: null }).where(eq(resources.id, id))
 }
 
 /** What a row holds from the moment that its creation is applied, until the cloud has been read. */
@@ -42,25 +48,18 @@ export function awaitedColumns(
   }
 }
 
-/** The id of the row that the plan's operation belongs to, made now if the plan creates it. */
-export async function enlistResource(tx: Transaction, plan: Plan): Promise<string> {
+/** The id of the row that the plan's operation belongs to. If the plan creates it, also the write that makes the row. */
+export async function enlistResource(tx: Transaction, plan: Plan): Promise<{ id: string; insert?: SQLWrapper }> {
   if (plan.resourceId !== null) {
     await refuseOvertaken(tx, plan, plan.resourceId)
-    return plan.resourceId
+    return { id: plan.resourceId }
   }
   await reserveName(tx, plan)
   const id = crypto.randomUUID()
   const { accountId, name, clusterId } = plan
-  await tx.insert(resources).values({
-    ...plan.ref,
-    ...awaitedColumns(plan),
-    id,
-    accountId,
-    name,
-    clusterId,
-    category: kindOf(plan.kind).category,
-  })
-  return id
+  const { category } = kindOf(plan.kind)
+  const row = { ...plan.ref, ...awaitedColumns(plan), id, accountId, name, clusterId, category }
+  return { id, insert: tx.insert(resources).values(row) }
 }
 
 /** Another plan that was applied after this one was made is about to change what this one showed. */

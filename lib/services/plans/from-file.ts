@@ -17,7 +17,7 @@ import { planDeletion } from './making/deletion'
 import { type Found, findNamesakes, findSubject } from './making/find'
 import { readPatch } from './making/patch'
 import { storePlan } from './making/store'
-import { readExisting } from './making/subject'
+import { partsOf, readExisting } from './making/subject'
 import { type PlanView, type ResourceFile, resourceFile } from './views'
 
 type File = z.output<typeof resourceFile>
@@ -82,5 +82,5 @@ export async function planFromFile(caller: Caller, input: ResourceFile, { mustBe
     return storePlan(caller, existing, await draftChange(existing, heeded))
   }
   requireRole(caller, account.id, 'editor', 'account')
-  return storePlan(caller, subject, await draftCreation(subject, patch))
+  return storePlan(caller, subject, await draftCreation(subject, patch, row ? await partsOf(subject) : []))
 }

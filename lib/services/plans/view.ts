@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm'
 import { database, type Queryable } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Account, type Approval, approvals, type Plan } from '@/db/schema'
 import type { Change } from '@/lib/core/diff'
 import { maskSecrets } from '@/lib/core/secrets'
@@ -18,8 +19,10 @@ export function maskedChanges(plan: Plan): Change[] {
   })
 }
 
+const selectApproval = prepared(['id'], (db, { id }) => db.select().from(approvals).where(eq(approvals.planId, id)))
+
 export async function approvalOf(db: Queryable, account: Account, plan: Plan): Promise<Approval | undefined> {
-  const [approval] = await db.select().from(approvals).where(eq(approvals.planId, plan.id))
+  const [approval] = await selectApproval(db, plan)
   return account.requiresApproval || approval?.state === 'rejected' ? approval : undefined
 }
 

@@ -1,6 +1,7 @@
 import { and, eq, gt, isNull, or, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { database } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { accounts, sessions, tokens, users } from '@/db/schema'
 import { atLeast, type Role } from '@/lib/core/roles'
 import { hashToken } from '@/lib/store/passwords'
@@ -31,10 +32,9 @@ async function limitedTo(ceiling: Role, roles: Roles): Promise<Roles> {
   return { isAdmin: false, grants: Object.fromEntries(ids.map((id) => [id, limited(id)])) }
 }
 
-/** A token holds what its owner holds at this moment, and no more than its ceiling. */
-export async function callerFromToken(token: string): Promise<Caller | null> {
+const selectLiveToken = prepared(['hash'], (db, { hash }) => {
   const isLive = and(or(isNull(tokens.expiresAt), gt(tokens.expiresAt, sql`now()`)), isNull(users.disabledAt))
-  const [row] = await database()
+  return db
     .select({
       person,
       held: heldRoles,
@@ -43,7 +43,12 @@ export async function callerFromToken(token: string): Promise<Caller | null> {
     })
     .from(tokens)
     .innerJoin(users, eq(users.id, tokens.userId))
-    .where(and(eq(tokens.hash, hashToken(token)), isLive))
+    .where(and(eq(tokens.hash, hash), isLive))
+})
+
+/** A token holds what its owner holds at this moment, and no more than its ceiling. */
+export async function callerFromToken(token: string): Promise<Caller | null> {
+  const [row] = await selectLiveToken(database(), { hash: hashToken(token) })
   if (!row) return null
   if (Date.now() - (row.usedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS) {
     await database().update(tokens).set({ usedAt: new Date() }).where(eq(tokens.id, row.token.id))

@@ -1,5 +1,6 @@
 import { and, eq, inArray, isNull, or, sql } from 'drizzle-orm'
 import { database, type Queryable, type Transaction } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type KubernetesLink, kubernetesLinks, type NodeRow, nodes, type Resource, resources } from '@/db/schema'
 import { chunked } from '@/lib/core/concurrency'
 import { stableJson } from '@/lib/core/json'
@@ -17,8 +18,12 @@ export type Outcome = Pick<KubernetesLink, 'state' | 'reason'>
 export const clusterIdOf = (row: Pick<Resource, 'id' | 'category' | 'clusterId'>): string | null =>
   row.category === 'cluster' ? row.id : row.clusterId
 
+const selectLink = prepared(['clusterId'], (db, { clusterId }) =>
+  db.select().from(kubernetesLinks).where(eq(kubernetesLinks.clusterId, clusterId)),
+)
+
 export async function findLink(db: Queryable, clusterId: string): Promise<KubernetesLink | undefined> {
-  return (await db.select().from(kubernetesLinks).where(eq(kubernetesLinks.clusterId, clusterId)))[0]
+  return (await selectLink(db, { clusterId }))[0]
 }
 
 export function membersOf(clusterId: string): Promise<Member[]> {

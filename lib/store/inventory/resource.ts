@@ -102,18 +102,21 @@ export async function writeResource(tx: Transaction, observation: Observation): 
   if (labelled) await writeNodes(tx, { id, accountId }, labelled)
 }
 
+const selectLatest = prepared(['accountId', 'kind', 'cloudId'], (db, { accountId, kind, cloudId }) =>
+  db
+    .select({ ...getTableColumns(resources), underOperation })
+    .from(resources)
+    .where(and(eq(resources.accountId, accountId), eq(resources.kind, kind), eq(resources.cloudId, cloudId)))
+    .orderBy(sql`gone_at desc nulls first`)
+    .limit(1),
+)
+
 /** The row that an observation belongs in. `undefined` asks for a new one. */
 async function rowFor(
   tx: Transaction,
   { accountId, observed, order }: Observation,
 ): Promise<Resource | 'skip' | undefined> {
-  const inAccount = and(eq(resources.accountId, accountId), eq(resources.kind, observed.kind))
-  const [row] = await tx
-    .select({ ...getTableColumns(resources), underOperation })
-    .from(resources)
-    .where(and(inAccount, eq(resources.cloudId, observed.cloudId)))
-    .orderBy(sql`gone_at desc nulls first`)
-    .limit(1)
+  const [row] = await selectLatest(tx, { accountId, kind: observed.kind, cloudId: observed.cloudId })
   if (row && row.observedOrder > order) return 'skip'
   if (row && !row.goneAt) {
     if (row.underOperation || !isRecreated(row, observed)) return row
@@ -122,6 +125,7 @@ async function rowFor(
   }
 
   // Only the operation that is creating a resource of this name can tell whether this one is its own.
+  const inAccount = and(eq(resources.accountId, accountId), eq(resources.kind, observed.kind))
   const sameName = and(eq(resources.scope, observed.scope), eq(resources.cloudName, observed.cloudName))
   const awaited = await tx.$count(
     resources,

@@ -1,5 +1,6 @@
 import { and, desc, eq, isNotNull, isNull } from 'drizzle-orm'
 import { database } from '@/db/client'
+import { prepared } from '@/db/prepared'
 import { type Account, type Resource, resources } from '@/db/schema'
 import type { LocateRequest } from '@/lib/core/driver'
 import { valueAt, withValueAt } from '@/lib/core/json'
@@ -15,28 +16,30 @@ import { storedSpec } from '@/lib/services/resources/internal'
 import { findByCloudId } from '@/lib/store/inventory/resource'
 import type { Subject } from './subject'
 
-/** Every row that has had this name, newest first. */
-export function findNamesakes(account: Account, kind: Kind, name: string): Promise<Resource[]> {
-  return database()
+const selectNamesakes = prepared(['accountId', 'kind', 'name'], (db, { accountId, kind, name }) =>
+  db
     .select()
     .from(resources)
-    .where(and(eq(resources.accountId, account.id), eq(resources.kind, kind.id), eq(resources.name, name)))
-    .orderBy(desc(resources.createdAt))
+    .where(and(eq(resources.accountId, accountId), eq(resources.kind, kind), eq(resources.name, name)))
+    .orderBy(desc(resources.createdAt)),
+)
+
+/** Every row that has had this name, newest first. */
+export function findNamesakes(account: Account, kind: Kind, name: string): Promise<Resource[]> {
+  return selectNamesakes(database(), { accountId: account.id, kind: kind.id, name })
 }
 
-export async function knownClusters(account: Account): Promise<(LocateRequest['clusters'][number] & { id: string })[]> {
+const selectClusters = prepared(['accountId'], (db, { accountId }) => {
   const { id, cloudId, cloudName, scope, observed } = resources
-  const rows = await database()
+  const isKnownCluster = and(eq(resources.category, 'cluster'), isNull(resources.goneAt), isNotNull(cloudId))
+  return db
     .select({ id, cloudId, cloudName, scope, spec: observed })
     .from(resources)
-    .where(
-      and(
-        eq(resources.accountId, account.id),
-        eq(resources.category, 'cluster'),
-        isNull(resources.goneAt),
-        isNotNull(cloudId),
-      ),
-    )
+    .where(and(eq(resources.accountId, accountId), isKnownCluster))
+})
+
+export async function knownClusters(account: Account): Promise<(LocateRequest['clusters'][number] & { id: string })[]> {
+  const rows = await selectClusters(database(), { accountId: account.id })
   return rows.map((row) => ({ ...row, cloudId: row.cloudId ?? '' }))
 }
 
