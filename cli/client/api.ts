@@ -75,8 +75,8 @@ export async function get<Result>(path: string, query?: Query): Promise<Result> 
   return json(await send('GET', path, query)) as Promise<Result>
 }
 
-export async function post<Result>(path: string, body: unknown = {}): Promise<Result> {
-  return json(await send('POST', path, {}, body)) as Promise<Result>
+export async function post<Result>(path: string, body: unknown = {}, query?: Query): Promise<Result> {
+  return json(await send('POST', path, query, body)) as Promise<Result>
 }
 
 /** Follows the cursor until it has `most` items, or all. */

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { OperationView } from '@/lib/services/operations/views'
 import type { PlanView } from '@/lib/services/plans/views'
 import { ApiError, post } from './api'
-import { followOperation, outcomeOf } from './follow'
+import { applyAndFollow, outcomeOf } from './follow'
 import { plain, printJson } from './output'
 import { askToApply, describePlan } from './review'
 
@@ -43,8 +43,8 @@ export async function applyPlans(plans: PlanView[], flags: ApplyFlags): Promise<
   const refusals: Applied['refusals'] = []
   const applyOne = async (plan: PlanView): Promise<OperationView[]> => {
     try {
-      const begun = await post<OperationView>(`/plans/${plan.id}/apply`, { confirm: plan.confirmations })
-      const operation = flags.wait ? await followOperation(begun) : begun
+      const begin = flags.wait ? applyAndFollow : post<OperationView>
+      const operation = await begin(`/plans/${plan.id}/apply`, { confirm: plan.confirmations })
       tell(outcomeOf(operation))
       return [operation]
     } catch (error) {

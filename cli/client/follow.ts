@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { OperationView } from '@/lib/services/operations/views'
-import { ApiError, get } from './api'
+import { ApiError, get, post } from './api'
 import { plain } from './output'
 
 /** The server answers at once when the operation ends, so this only sets how often progress is told. */
@@ -21,22 +21,41 @@ export function outcomeOf({ title, state, failure, id }: OperationView): string 
   return plain(`${title}: ${ending}${state === 'succeeded' ? '' : ` (operation ${id})`}`)
 }
 
-/** Tells of progress on standard error until the operation ends or needs a person. It rides out a restart of the server. */
-export async function followOperation(begun: OperationView): Promise<OperationView> {
-  let operation = begun
-  let told = ''
-  let heardAt = Date.now()
-  while (operation.state === 'queued' || operation.state === 'running') {
-    const progress = progressOf(operation)
-    if (operation !== begun && progress !== told) console.error(plain(`${operation.title}: ${progress}`))
-    told = operation === begun ? '' : progress
+/** Rides out a restart of the server. */
+async function patiently<Reply>(ask: () => Promise<Reply>, isFinal: (error: ApiError) => boolean): Promise<Reply> {
+  const giveUpAt = Date.now() + PATIENCE_MS
+  for (;;) {
     try {
-      operation = await get(`/operations/${operation.id}`, { wait: REPORT_SECONDS })
-      heardAt = Date.now()
+      return await ask()
     } catch (error) {
-      if (Date.now() - heardAt > PATIENCE_MS || (error instanceof ApiError && error.problem.status < 500)) throw error
+      if (Date.now() > giveUpAt || (error instanceof ApiError && isFinal(error))) throw error
       await delay(REPORT_SECONDS * 1000)
     }
   }
+}
+
+/** Tells of progress on standard error until the operation ends or needs a person. */
+export async function followOperation(begun: OperationView): Promise<OperationView> {
+  let operation = begun
+  let told = ''
+  while (operation.state === 'queued' || operation.state === 'running') {
+    const progress = progressOf(operation)
+    if (progress !== told) console.error(plain(`${operation.title}: ${progress}`))
+    told = progress
+    operation = await patiently(
+      () => get(`/operations/${begun.id}`, { wait: REPORT_SECONDS }),
+      ({ problem }) => problem.status < 500,
+    )
+  }
   return operation
+}
+
+/** Applying a plan again answers the same operation, so a reply that was lost can be asked for again. */
+export async function applyAndFollow(path: string, body: unknown): Promise<OperationView> {
+  return followOperation(
+    await patiently(
+      () => post(path, body, { wait: REPORT_SECONDS }),
+      () => true,
+    ),
+  )
 }

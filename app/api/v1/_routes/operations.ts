@@ -10,7 +10,7 @@ import { waitForOperation } from '@/lib/services/operations/wait'
 import { pageOf } from '@/lib/services/view-parts'
 import { route } from '../_rest/route'
 
-const waitQuery = z.object({
+export const waitQuery = z.object({
   wait: z.coerce
     .number<string>()
     .min(0)

@@ -1,3 +1,5 @@
+import { deadlineFor } from '@/lib/services/changes/wait'
+import { parseInput } from '@/lib/services/input'
 import { operationView } from '@/lib/services/operations/views'
 import { applyPlan } from '@/lib/services/plans/apply'
 import { planCleanUp } from '@/lib/services/plans/clean-up'
@@ -17,6 +19,7 @@ import {
   verbInput,
 } from '@/lib/services/plans/views'
 import { route } from '../_rest/route'
+import { waitQuery } from './operations'
 
 const planning = { method: 'POST', answers: planView } as const
 
@@ -73,8 +76,12 @@ export const planRoutes = [
     method: 'POST',
     path: '/plans/{id}/apply',
     summary: 'Apply a plan. Applying it again answers the same operation',
+    query: waitQuery,
     body: applyInput,
     answers: operationView,
-    handle: ({ caller, id, body }) => applyPlan(caller, id, body),
+    handle({ caller, id, query, body, request }) {
+      const { wait } = parseInput(waitQuery, query)
+      return applyPlan(caller, id, body, wait ? deadlineFor(request.signal, wait * 1000) : undefined)
+    },
   }),
 ]
