@@ -1,7 +1,6 @@
 import { orGap, orNull } from '@/lib/core/cloud-error'
 import type { ObservedNode } from '@/lib/core/observation'
 import {
-  type Aggregate,
   groupAddress,
   type Instance,
   lastSegment,
@@ -11,6 +10,7 @@ import {
   type Manager,
 } from '../api/compute'
 import type { Google } from '../api/google'
+import { gatherReads } from '../api/share'
 import { observeNode } from './nodes'
 
 interface Group {
@@ -32,6 +32,11 @@ export interface Groups {
 
 /** GKE names groups and machines gke-…, or gk3-… under Autopilot. */
 const EVERY_NAME = 'gk[e3]-.*'
+
+const listByStems = gatherReads((google, stems) => {
+  const names = `(${stems.join('|')}).*`
+  return Promise.all([listManagers(google, names), listInstances(google, names)])
+})
 
 function byBaseName(instances: Instance[]): Map<string, Instance[]> {
   const found = new Map<string, Instance[]>()
@@ -64,11 +69,9 @@ export async function readGroups(google: Google, urls: string[], everything: boo
   if (urls.length === 0) return groups
   const tolerating = <T>(read: Promise<T>): Promise<T | null> => (everything ? orGap(groups.gaps, 'Nodes', read) : read)
   const stems = urls.map((url) => lastSegment(url).replace(/-grp$/, ''))
-  const names = everything ? EVERY_NAME : `(${stems.join('|')}).*`
-  const [managers, instances]: [Aggregate<Manager>, Aggregate<Instance> | null] = await Promise.all([
-    listManagers(google, names),
-    tolerating(listInstances(google, names)),
-  ])
+  const [managers, instances] = await (everything
+    ? Promise.all([listManagers(google, EVERY_NAME), tolerating(listInstances(google, EVERY_NAME))])
+    : listByStems(google, stems))
   groups.unreachable = [...new Set([...managers.unreachable, ...(instances?.unreachable ?? [])])]
 
   const byAddress = new Map(managers.items.map((manager) => [`${lastSegment(manager.zone)}/${manager.name}`, manager]))
