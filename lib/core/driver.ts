@@ -50,8 +50,8 @@ export interface Connection {
   uploadImage?(upload: ImageUpload): Promise<void>
   /** Refuses an image that is in use. */
   deleteImage?(image: ImageRef): Promise<void>
-  /** Calls `cue` when the account may have changed, until the connection is closed. */
-  watch?(cue: () => void): void
+  /** Calls `cue` when the account, or just that resource, may have changed, until the connection is closed. */
+  watch?(cue: (ref?: ResourceRef) => void): void
   close(): Promise<void>
 }
 

@@ -1,31 +1,72 @@
+import { and, eq, isNull, lt } from 'drizzle-orm'
 import { database } from '@/db/client'
-import type { Account } from '@/db/schema'
+import { type Account, resources } from '@/db/schema'
 import type { Connection } from '@/lib/core/driver'
+import type { ResourceRef } from '@/lib/core/observation'
+import { kindOf } from '@/lib/providers/specs'
 import { findAccount } from '@/lib/store/accounts'
+import { changeAccount } from '@/lib/store/changes'
+import { nextObservationOrder } from '@/lib/store/inventory/order'
+import { writeResource } from '@/lib/store/inventory/resource'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { connectionFor } from './connections'
 import { syncAccount } from './sync'
 
+/** For more resources than this, a listing is quicker. */
+const MOST_SINGLE_READS = 8
+
 const watched = new WeakSet<Connection>()
 
-/** Where the provider sends events, each cues a listing. Those that arrive during one share the next. */
+/** Each event cues a read of the resource that it names, or a listing. Those that arrive during one share the next. */
 export async function watchAccount(account: Account): Promise<void> {
   const connection = await connectionFor(account).catch(() => undefined)
   if (!connection?.watch || watched.has(connection)) return
   watched.add(connection)
-  let isCued = false
-  let listings = Promise.resolve()
+  const warn = (error: unknown): void => log.warn({ accountId: account.id, err: error }, 'a cued read failed')
+  const cuedIds = new Set<string | null>()
+  let isListingCued = false
+  let [reads, listings] = [Promise.resolve(), Promise.resolve()]
 
-  connection.watch(() => {
-    if (isCued) return
-    isCued = true
-    listings = listings
-      .then(async () => {
-        isCued = false
-        const latest = await findAccount(database(), account.id)
-        if (latest) await enqueue(database(), 'sync', latest.id, await syncAccount(latest))
-      })
-      .catch((error: unknown) => log.warn({ accountId: account.id, err: error }, 'a cued listing failed'))
+  async function list(): Promise<void> {
+    isListingCued = false
+    const latest = await findAccount(database(), account.id)
+    if (latest) await enqueue(database(), 'sync', latest.id, await syncAccount(latest))
+  }
+
+  function read(ref: ResourceRef, from: Connection): Promise<void> {
+    cuedIds.delete(ref.cloudId)
+    return readCued(account, from, ref)
+  }
+
+  connection.watch((ref) => {
+    if (ref && cuedIds.size < MOST_SINGLE_READS) {
+      if (!cuedIds.has(ref.cloudId)) reads = reads.then(() => read(ref, connection)).catch(warn)
+      cuedIds.add(ref.cloudId)
+    } else if (!isListingCued) {
+      isListingCued = true
+      listings = listings.then(list).catch(warn)
+    }
+  })
+}
+
+async function readCued(account: Account, connection: Connection, ref: ResourceRef): Promise<void> {
+  const order = await nextObservationOrder(database())
+  const observed = await connection.read(ref)
+  if (!observed) return
+  await changeAccount(account.id, async (tx) => {
+    const latest = await findAccount(tx, account.id)
+    if (latest?.settingsVersion !== account.settingsVersion || latest.listedOrder > order) return
+    await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
+    // Also where nothing changed, or a listing that began earlier could still store a state that has passed.
+    const isRow = and(
+      eq(resources.accountId, account.id),
+      eq(resources.cloudId, observed.cloudId),
+      isNull(resources.goneAt),
+    )
+    await tx
+      .update(resources)
+      .set({ observedOrder: order })
+      .where(and(isRow, lt(resources.observedOrder, order)))
   })
 }

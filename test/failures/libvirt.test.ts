@@ -1,5 +1,6 @@
 import { describe, vi } from 'vitest'
-import { BLANK_IMAGE, libvirtWorld } from '../libvirt/world'
+import { BLANK_IMAGE } from '../libvirt/host'
+import { libvirtWorld } from '../libvirt/world'
 import { has } from '../needs'
 import { describeFailures } from './suite'
 
@@ -17,7 +18,6 @@ describe.skipIf(!has('libvirt'))('libvirt', () => {
     },
     update: { disks: [{ name: 'data', size_gb: 2 }] },
     isSlow: true,
-    cannotRefuseLateWrites: 'libvirt has no compare-and-set: a late define marks the finished VM as still being built.',
     start: libvirtWorld,
   })
 })

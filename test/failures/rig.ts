@@ -22,8 +22,6 @@ export interface FailureSubject {
   /** For a kind that changes nothing in place. */
   updatesBy?: 'replace'
   isSlow?: boolean
-  /** Why a write that arrives after another worker has finished the step is not harmless. */
-  cannotRefuseLateWrites?: string
   start(): Promise<World>
 }
 

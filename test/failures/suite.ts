@@ -27,28 +27,24 @@ export function describeFailures(subject: FailureSubject) {
     })
     afterAll(() => rig?.close())
 
-    it.for(subject.cannotRefuseLateWrites ? READ_MISHAPS : MISHAPS)(
-      'ends as intended when the worker %s',
-      { timeout: 900_000 },
-      async (mishap) => {
-        const indexes = ACTIONS.map((action) => indexesToStrike(calm[action].calls, mishap, subject.isSlow))
-        let runs = 0
-        for (let round = 0; indexes.some((list) => round < list.length); round++) {
-          const struck = ACTIONS.map((action, at) => [action, { mishap, index: indexes[at][round] }] as const)
-          const outcomes = await rig.cycle(Object.fromEntries(struck))
-          for (const [action, { index }] of struck) {
-            const { change, lateWrites, questions, calls, hasStruck } = outcomes[action]
-            const where = `${action}, at call ${index} (${calls[index]?.action})`
-            expect(change, where).toEqual(calm[action].change)
-            expect(lateWrites, where).toBeLessThanOrEqual(mishap === 'stops with the write on its way' ? 1 : 0)
-            expect(questions.length, where).toBeLessThanOrEqual(1)
-            expect(questions, where).not.toContain('')
-            runs += Number(hasStruck)
-          }
+    it.for(MISHAPS)('ends as intended when the worker %s', { timeout: 900_000 }, async (mishap) => {
+      const indexes = ACTIONS.map((action) => indexesToStrike(calm[action].calls, mishap, subject.isSlow))
+      let runs = 0
+      for (let round = 0; indexes.some((list) => round < list.length); round++) {
+        const struck = ACTIONS.map((action, at) => [action, { mishap, index: indexes[at][round] }] as const)
+        const outcomes = await rig.cycle(Object.fromEntries(struck))
+        for (const [action, { index }] of struck) {
+          const { change, lateWrites, questions, calls, hasStruck } = outcomes[action]
+          const where = `${action}, at call ${index} (${calls[index]?.action})`
+          expect(change, where).toEqual(calm[action].change)
+          expect(lateWrites, where).toBeLessThanOrEqual(mishap === 'stops with the write on its way' ? 1 : 0)
+          expect(questions.length, where).toBeLessThanOrEqual(1)
+          expect(questions, where).not.toContain('')
+          runs += Number(hasStruck)
         }
-        expect(runs).toBeGreaterThan(0)
-        console.info(`${subject.kind}: ${runs} runs in which the worker ${mishap}`)
-      },
-    )
+      }
+      expect(runs).toBeGreaterThan(0)
+      console.info(`${subject.kind}: ${runs} runs in which the worker ${mishap}`)
+    })
   })
 }

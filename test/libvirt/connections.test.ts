@@ -1,11 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises'
 import path from 'node:path'
 import fc from 'fast-check'
+import { XMLParser } from 'fast-xml-parser'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createVirsh } from '@/lib/providers/libvirt/virsh/client'
 import { has } from '../needs'
 import { directDriver, strangerXml, useHost } from './direct'
-import { eventually, TINY } from './host'
+import { BLANK, eventually } from './host'
 import { makeCertificates, makeSshKey } from './pki'
 import { startSsh, startTls } from './remote'
 
@@ -34,13 +35,14 @@ describe.skipIf(!has('libvirt'))('reaching a libvirt host', () => {
       host_key: `# scan\n[h]:22 ${settings.host_key}`,
     }
     const { connection, apply, read } = directDriver({ ...settings, ...pasted })
-    onTestFinished(connection.close)
     const cue = vi.fn()
     connection.watch?.(cue)
     await eventually(async () => cue.mock.calls.length > 0)
-    await apply('far', TINY)
+    await apply('far', BLANK)
     expect((await read('far')).state).toBe('running')
-    expect(cue.mock.calls.length).toBeGreaterThan(1)
+    await connection.list()
+    await host.virsh('suspend', 'far-1')
+    await eventually(async () => cue.mock.calls.some(([ref]) => ref?.cloudName === 'far'))
 
     const other = await makeSshKey(path.join(host.dir, 'other-key'))
     expect(await failureOf({ ...settings, host_key: other.publicKey })).toMatchObject({
@@ -83,21 +85,26 @@ describe.skipIf(!has('libvirt'))('reaching a libvirt host', () => {
 
   test('a daemon that is down is an error and not an empty list, and events cue again once it is back', async () => {
     const { connection } = directDriver()
-    onTestFinished(connection.close)
     const cue = vi.fn()
-    const cued = async (cause: () => Promise<unknown>) => {
+    /** Changes the domain until an event names it, since nothing tells when virsh has begun to listen. */
+    async function expectEvents() {
       cue.mockClear()
-      await cause()
-      await eventually(async () => cue.mock.calls.length > 0)
+      await eventually(async () => {
+        await host.virsh('desc', 'one', '--config', crypto.randomUUID())
+        return cue.mock.calls.some(([ref]) => ref?.cloudName === 'one')
+      })
     }
-    await cued(async () => connection.watch?.(cue))
-    await cued(() => host.define(strangerXml('one')))
+    await host.define(strangerXml('one'))
+    await connection.list()
+    connection.watch?.(cue)
+    await expectEvents()
     await host.whileDown(async () => {
       await expect(connection.list()).rejects.toMatchObject({ type: 'unreachable' })
       cue.mockClear()
     })
     await eventually(async () => cue.mock.calls.length > 0)
-    await cued(() => host.virsh('undefine', 'one'))
+    await expectEvents()
+    expect((await connection.list()).resources).toHaveLength(1)
 
     await connection.close()
     const commandOf = (pid: string) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')
@@ -106,9 +113,9 @@ describe.skipIf(!has('libvirt'))('reaching a libvirt host', () => {
     await eventually(async () => !(await Promise.all((await readdir('/proc')).map(commandOf))).some(isWatcher))
   })
 
-  test('a refresh of 200 domains starts as many processes as a refresh of one', async () => {
+  test('a refresh of 200 domains takes as many calls as a refresh of one, and reading one passes over the rest', async () => {
     const { connection, calls } = directDriver()
-    async function processesFor(domains: number) {
+    async function callsFor(domains: number) {
       calls.length = 0
       const { resources, facts } = await connection.list()
       expect(resources).toHaveLength(domains)
@@ -119,15 +126,24 @@ describe.skipIf(!has('libvirt'))('reaching a libvirt host', () => {
       return calls.length
     }
     await host.define(strangerXml('vm-0'))
-    expect(await processesFor(1)).toBe(3)
+    expect(await callsFor(1)).toBe(3)
     await host.define(...Array.from({ length: 199 }, (_, index) => strangerXml(`vm-${index + 1}`)))
-    expect(await processesFor(200)).toBe(3)
+    expect(await callsFor(200)).toBe(3)
+
+    const listed = (await connection.list()).resources[7]
+    const parse = vi.spyOn(XMLParser.prototype, 'parse')
+    onTestFinished(() => parse.mockRestore())
+    expect(await connection.read(listed)).toEqual(listed)
+    expect(parse.mock.calls.filter(([xml]) => String(xml).startsWith('<domain'))).toHaveLength(1)
   })
 
-  test('any text stays one value in a script', async () => {
-    const virsh = createVirsh({}, { beforeCall: async () => {} })
+  test('any text stays one value in a script, and in a session', async () => {
+    const { signal } = new AbortController()
+    const virsh = createVirsh({}, { beforeCall: async () => {} }, signal)
     const unit = fc.constantFrom(...`'"\\;#$\`() \t\n-=aé`)
     const values = fc.sample(fc.string({ unit, minLength: 1, size: 'medium' }), { seed: 4, numRuns: 300 })
-    expect(await Promise.all(values.map((value) => virsh.read('echo', '--string', value)))).toEqual(values)
+    const typable = values.map((value) => value.replace(/[^ -~]/g, '!'))
+    for (const some of [values, typable])
+      expect(await Promise.all(some.map((value) => virsh.read('echo', '--string', value)))).toEqual(some)
   })
 })

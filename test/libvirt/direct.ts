@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
-import { afterAll, afterEach, beforeAll, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, onTestFinished, vi } from 'vitest'
 import { diffSpecs } from '@/lib/core/diff'
 import type { DriverPlan, PlanRequest } from '@/lib/core/driver'
 import type { Spec } from '@/lib/core/json'
@@ -26,6 +26,7 @@ export function directDriver(settings: Spec = { transport: 'local' }) {
       calls.push(call)
     },
   })
+  onTestFinished(connection.close)
   const applied = new Map<string, Spec>()
 
   async function read(name: string) {
@@ -76,7 +77,7 @@ export function directDriver(settings: Spec = { transport: 'local' }) {
         begun = done
         let result =
           recovered?.state === 'done' || recovered?.state === 'running' ? recovered : await step.start(context)
-        while (result.state === 'running') result = await step.poll(context, await delay(250, result.handle))
+        while (result.state === 'running') result = await step.poll(context, await delay(100, result.handle))
         Object.assign(outputs, result.outputs)
         left.push(...(result.left ?? []))
       }

@@ -11,6 +11,11 @@ import { makeCertificates } from './pki'
 export const TINY_IMAGE = 'tiny.qcow2'
 /** The smallest VM that boots the tiny guest. */
 export const TINY = { image: TINY_IMAGE, vcpu: 1, memory: 128, disk_gb: 1 }
+export const BLANK_IMAGE = 'blank.qcow2'
+/** Boots nothing, which saves 3 s of processor time where a case needs only a running VM. */
+export const BLANK = { ...TINY, image: BLANK_IMAGE }
+/** What the pool holds at first. */
+export const IMAGES = [BLANK_IMAGE, TINY_IMAGE]
 
 const NETWORKS = {
   // no-ping saves three seconds on each lease.
@@ -33,14 +38,14 @@ export async function eventually<T>(check: () => Promise<T>, timeoutMs = 110_000
     } catch (error) {
       if (Date.now() > deadline) throw error
     }
-    await delay(200)
+    await delay(100)
   }
 }
 
 export type TestHost = Awaited<ReturnType<typeof startHost>>
 
 /**
- * A private libvirtd with the pool `default`, which holds the tiny guest, and the networks `default` and `no-dhcp`.
+ * A private libvirtd with the pool `default`, which holds the two images, and the networks `default` and `no-dhcp`.
  * Point NODEYARD_LIBVIRT_SOCKET at its `socket`.
  */
 export async function startHost() {
@@ -72,6 +77,7 @@ export async function startHost() {
     await virsh('pool-start', '--pool', name)
     await virsh('pool-autostart', '--pool', name)
   }
+  const addNetwork = (xml: string) => withXml('net-create', xml)
   const stop = async () => {
     child.stdin.end()
     await exited
@@ -83,6 +89,7 @@ export async function startHost() {
     await eventually(() => virsh('uri'))
     await mkdir(pool)
     await copyFile(image, path.join(pool, TINY_IMAGE))
+    await run('qemu-img', ['create', '-f', 'qcow2', path.join(pool, BLANK_IMAGE), '1M'])
     await addPool('default', pool)
     for (const [name, xml] of Object.entries(NETWORKS)) {
       await withXml('net-define', xml)
@@ -109,6 +116,7 @@ export async function startHost() {
     enter,
     virsh,
     addPool,
+    addNetwork,
     domains,
     stop,
     define: (...domains: string[]) => withXml('define', ...domains),
@@ -131,6 +139,11 @@ export async function startHost() {
       return decode(status['out-data'])
     },
 
+    /** The host has the lease before the guest has taken it up. */
+    addressIn(domain: string): Promise<string> {
+      return eventually(async () => /inet ([\d.]+)/.exec(await this.inGuest(domain, 'ip -4 addr show eth0'))?.[1])
+    },
+
     /** Stops libvirtd for the length of `during`. The VMs keep running. */
     async whileDown(during: () => Promise<void>) {
       await writeFile(path.join(dir, 'down'), '')
@@ -148,11 +161,11 @@ export async function startHost() {
       }
     },
 
-    /** Removes every domain, and every volume of the default pool but the tiny guest. */
+    /** Removes every domain, and every volume of the default pool but its images. */
     async reset() {
       const uuids = (await virsh('list', '--all', '--uuid')).split(/\s+/).filter(Boolean)
       await virsh([...uuids.map((uuid) => `destroy ${uuid}; undefine ${uuid}`), 'uri'].join(';'))
-      for (const file of await readdir(pool)) if (file !== TINY_IMAGE) await rm(path.join(pool, file))
+      for (const file of await readdir(pool)) if (!IMAGES.includes(file)) await rm(path.join(pool, file))
       await virsh('pool-refresh', 'default')
     },
   }

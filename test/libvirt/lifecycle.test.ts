@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises'
 import { describe, expect, test } from 'vitest'
 import { has } from '../needs'
 import { directDriver, refOf, useHost } from './direct'
-import { TINY, TINY_IMAGE } from './host'
+import { BLANK, BLANK_IMAGE, IMAGES, TINY, TINY_IMAGE } from './host'
 
 const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA'
 const HASH = '$1$SaltSalt$GhE887kYCerthShgxern00'
@@ -40,7 +40,7 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
 
     const name = 'lab-web-1.example.test'
     const observed = await read('web')
-    const address = /inet ([\d.]+)/.exec(await host.inGuest(name, 'ip -4 addr show eth0'))?.[1]
+    const address = await host.addressIn(name)
     expect(observed.nodes).toMatchObject([
       {
         name,
@@ -81,7 +81,7 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
 
   test('scaling leaves the VMs that stay alone, and names each disk that it destroys', async () => {
     const { apply, plan, planDelete, connection } = directDriver()
-    await apply('web', { ...TINY, disks: [{ name: 'scratch', size_gb: 1 }] })
+    await apply('web', { ...BLANK, disks: [{ name: 'scratch', size_gb: 1 }] })
     const [first, filesOfOne] = [await host.virsh('domid', 'web-1'), await host.files()]
 
     await apply('web', { number: 2 })
@@ -96,7 +96,7 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
     expect([await host.virsh('domid', 'web-1'), await host.files()]).toEqual([first, filesOfOne])
 
     await (await planDelete('web')).run()
-    expect([await host.domains(), await host.files()]).toEqual([[], [TINY_IMAGE]])
+    expect([await host.domains(), await host.files()]).toEqual([[], IMAGES])
     expect(await connection.read(refOf('web'))).toBeNull()
   })
 
@@ -131,7 +131,7 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
     expect((await host.files()).filter((file) => ephemeral.includes(file))).toEqual([])
 
     const left = await (await planDelete('db')).run()
-    expect(await host.files()).toEqual(['db-1.volume-data.qcow2', 'newer.qcow2', TINY_IMAGE])
+    expect(await host.files()).toEqual([BLANK_IMAGE, 'db-1.volume-data.qcow2', 'newer.qcow2', TINY_IMAGE])
     expect(await connection.presentParts?.(left)).toEqual([`${host.pool}/db-1.volume-data.qcow2`])
 
     const again = await plan('db', { ...TINY, ...data(4), disks: [{ name: 'scratch', size_gb: 1 }] })
@@ -191,6 +191,28 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
     await (await planVerb('app', 'start')).run()
     expect(await host.virsh('domstate', 'app-1')).toBe('running')
     expect(writes()).not.toContain('destroy')
+  })
+
+  test('a delete asks a VM with a volume to shut down, and cuts its power only after the deadline', async () => {
+    const { apply, planDelete, connection, writes } = directDriver()
+    await apply('db', { ...BLANK, volumes: [{ name: 'data', size_gb: 1 }] })
+    const removal = await planDelete('db')
+    expect(removal.review).toContain('Shuts down db-1 cleanly first, and cuts the power after 3 minutes.')
+    const pollAfter = (ms: number) =>
+      connection.steps.stop.poll(removal.contexts[0], { since: Date.now() - ms, pressedAt: 0 })
+
+    expect(await pollAfter(120_000)).toMatchObject({ state: 'running' })
+    expect([await host.virsh('domstate', 'db-1'), writes().at(-1)]).toEqual(['running', 'shutdown'])
+    expect(await pollAfter(181_000)).toEqual({
+      state: 'done',
+      note: 'db-1 did not shut down within 3 minutes, so its power was cut.',
+    })
+    expect(await host.virsh('domstate', 'db-1', '--reason')).toBe('shut off (destroyed)')
+    expect(await removal.run()).toMatchObject([{ label: 'db-1.volume-data.qcow2' }])
+    expect([await host.domains(), await host.files()]).toEqual([
+      [],
+      [BLANK_IMAGE, 'db-1.volume-data.qcow2', TINY_IMAGE],
+    ])
   })
 
   test('a guest without a lease shows its first real address, and one that never answers is kept', async () => {

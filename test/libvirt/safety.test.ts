@@ -1,21 +1,21 @@
-import { writeFile } from 'node:fs/promises'
-import { describe, expect, test } from 'vitest'
+import { copyFile, readFile, writeFile } from 'node:fs/promises'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import * as processes from '@/lib/providers/libvirt/virsh/process'
 import { has } from '../needs'
 import { directDriver, strangerXml, useHost } from './direct'
 import { run } from './guests'
-import { TINY, TINY_IMAGE } from './host'
+import { BLANK, BLANK_IMAGE, IMAGES, TINY, TINY_IMAGE } from './host'
 
 const diskXml = (file: string, target: string) =>
   `<disk type="file"><driver type="qcow2"/><source file="${file}"/><target dev="${target}" bus="virtio"/></disk>`
 
 describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () => {
   const host = useHost()
-  const addVolume = (name: string, size = '1GiB') =>
-    host.virsh('vol-create-as', 'default', name, size, '--format', 'qcow2')
+  const addVolume = (name: string) => host.virsh('vol-create-as', 'default', name, '1GiB', '--format', 'qcow2')
 
   test('when the second of three VMs fails to start, a retry ends with three domains and no stray volume', async () => {
     const { plan, hooks, read } = directDriver()
-    const create = await plan('web', { ...TINY, number: 3, networks: ['no-dhcp'] })
+    const create = await plan('web', { ...BLANK, number: 3, networks: ['no-dhcp'] })
     let starts = 0
     hooks.beforeWrite = async (action) => {
       if (action === 'start' && ++starts === 2) await host.virsh('net-destroy', 'no-dhcp')
@@ -32,21 +32,21 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
       'web-3 running',
     ])
     expect((await host.files()).map((file) => file.replace(/\.[0-9a-f]{8}\..*/, ''))).toEqual([
-      TINY_IMAGE,
+      ...IMAGES,
       ...[1, 2, 3].flatMap((index) => [`web-${index}.root`, `web-${index}.seed`]),
     ])
   })
 
   test("a stranger's domain of the same name is a conflict, before the plan and after it", async () => {
     const { plan, writes } = directDriver()
-    const early = await plan('web', TINY)
+    const early = await plan('web', BLANK)
     await host.define(strangerXml('web-1'))
     const xml = await host.virsh('dumpxml', 'web-1')
-    expect((await plan('web', TINY)).problems).toMatchObject([
+    expect((await plan('web', BLANK)).problems).toMatchObject([
       { path: '$name', message: expect.stringContaining('web-1') },
     ])
     await expect(early.run()).rejects.toMatchObject({ type: 'conflict' })
-    expect([await host.virsh('dumpxml', 'web-1'), await host.files(), writes()]).toEqual([xml, [TINY_IMAGE], []])
+    expect([await host.virsh('dumpxml', 'web-1'), await host.files(), writes()]).toEqual([xml, IMAGES, []])
   })
 
   test('create, rebuild and delete each finish when they are cut off again and again', async () => {
@@ -67,15 +67,98 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
       }
       throw new Error('It never finished.')
     }
-    const spec = { ...TINY, disks: [{ name: 'scratch', size_gb: 1 }], volumes: [{ name: 'data', size_gb: 1 }] }
+    const spec = { ...BLANK, disks: [{ name: 'scratch', size_gb: 1 }], volumes: [{ name: 'data', size_gb: 1 }] }
     expect(await runCutOff(await plan('web', spec))).toBeGreaterThan(2)
     await runCutOff(await planVerb('web', 'force-stop'))
     const changed = { ...spec, prefix: 'new', memory: 160, networks: [{ name: 'no-dhcp' }] }
     expect(await runCutOff(await plan('web', changed))).toBeGreaterThan(2)
     expect((await read('web')).spec).toMatchObject(changed)
-    expect([await host.domains(), (await host.files()).length]).toEqual([['new-web-1'], 5])
+    expect([await host.domains(), (await host.files()).length]).toEqual([['new-web-1'], 6])
     await runCutOff(await planDelete('web'))
-    expect([await host.domains(), await host.files()]).toEqual([[], [TINY_IMAGE, 'web-1.volume-data.qcow2']])
+    expect([await host.domains(), await host.files()]).toEqual([[], [...IMAGES, 'web-1.volume-data.qcow2']])
+  })
+
+  test('no write of a create, restart, rebuild or delete does harm when it arrives after the end', async () => {
+    const { plan, planDelete, planVerb, read } = directDriver()
+    const { runVirsh } = processes
+    const sent: string[][] = []
+    const spy = vi.spyOn(processes, 'runVirsh').mockImplementation(async (settings, args, options) => {
+      const file = args.at(-2) === '--file' && options.write && `${host.dir}/${crypto.randomUUID()}`
+      if (file) await copyFile(args[args.length - 1], file)
+      // Two attempts differ in their definitions alone, so there it is the first that is held back.
+      const isFirstDefine = args[0] === 'define' && sent.length === 0
+      if (isFirstDefine || (options.write && args[0] !== 'define')) sent.push(file ? args.with(-1, file) : args)
+      if (isFirstDefine) throw new Error('held back')
+      return runVirsh(settings, args, options)
+    })
+    onTestFinished(() => spy.mockRestore())
+    const withoutRecords = (xml: string) => xml.replace(/<metadata>.*<\/metadata>/s, '')
+    async function state() {
+      const [files, [name]] = [await host.files(), await host.domains()]
+      if (!name) return { files }
+      const seed = await readFile(`${host.pool}/${files.find((file) => file.includes('seed'))}`, 'base64')
+      const stored = withoutRecords(await host.virsh('dumpxml', name, '--inactive'))
+      return { files, seed, stored, run: await host.virsh('domid', name), observed: await read('web') }
+    }
+    const repeated = new Set<string>()
+    async function runAndRepeat(operation: { run(): Promise<unknown> }) {
+      await operation.run()
+      const finished = await state()
+      const name = (await host.domains())[0]
+      if (name) expect((await host.virsh('dumpxml', name, '--inactive')).match(/urn:nodeyard/g)).toHaveLength(1)
+      // Last first, so that none mends what another broke.
+      for (const args of sent.splice(0).reverse()) {
+        await host.virsh(...args).catch(() => 'libvirt refused it')
+        repeated.add(args[0])
+      }
+      expect(await state()).toEqual(finished)
+    }
+
+    const data = (size_gb: number) => ({ volumes: [{ name: 'data', size_gb }] })
+    await host.addNetwork('<network><name>other</name><bridge name="virbr2" stp="off" delay="0"/></network>')
+    const create = await plan('web', { ...TINY, ...data(1), networks: ['other', 'no-dhcp'] })
+    await expect(create.run()).rejects.toThrow('held back')
+    await runAndRepeat(create)
+    await runAndRepeat(await plan('web', data(2)))
+    // The interface that stays is detached, and attached again in first place.
+    const changes = {
+      ...data(3),
+      prefix: 'new',
+      memory: 64,
+      vcpu: 2,
+      networks: [{ name: 'no-dhcp' }],
+      image: BLANK_IMAGE,
+    }
+    await runAndRepeat(await plan('web', changes))
+    // Without the volume, its power is simply cut.
+    await host.virsh('destroy new-web-1; detach-disk new-web-1 vdb --config; start new-web-1')
+    await runAndRepeat(await planVerb('web', 'rebuild'))
+    await runAndRepeat(await planDelete('web'))
+    expect([...repeated].sort().join(' ')).toBe(
+      'attach-device autostart blockresize define destroy detach-device-alias detach-disk domrename metadata setmaxmem ' +
+        'setmem setvcpus shutdown start undefine vol-create vol-delete vol-resize vol-upload',
+    )
+  })
+
+  test('a write whose worker stood still after its permit is not sent', async () => {
+    const { plan, hooks } = directDriver()
+    const create = await plan('web', BLANK)
+    onTestFinished(() => void vi.useRealTimers())
+    hooks.beforeWrite = async () => void vi.setSystemTime(Date.now() + 11_000)
+    await expect(create.run()).rejects.toMatchObject({ type: 'busy' })
+    expect(await host.domains()).toEqual([])
+  })
+
+  test('a write that another worker gets in first is not an error', async () => {
+    const [first, second] = [directDriver(), directDriver()]
+    const { contexts, steps } = await first.plan('web', { ...BLANK, networks: ['no-dhcp'] })
+    for (const position of [0, 1]) {
+      const start = ({ connection }: typeof first) => connection.steps[steps[position].type].start(contexts[position])
+      first.hooks.beforeWrite = async () => void (await start(second))
+      expect(await start(first)).toMatchObject({ state: 'done' })
+    }
+    expect(first.writes()).toEqual(['define', 'vol-create'])
+    expect((await first.read('web')).nodes).toMatchObject([{ name: 'web-1', health: 'stopped' }])
   })
 
   test('a domain that we did not make is listed without a write, and keeps its disks through change and delete', async () => {
@@ -92,7 +175,7 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
         outputs: { volumes_extra: [{ name: 'theirs.qcow2', persistent: true }] },
       },
     ])
-    expect(await connection.catalog('images', {})).toMatchObject([{ value: TINY_IMAGE }])
+    expect(await connection.catalog('images', {})).toMatchObject(IMAGES.map((value) => ({ value })))
     expect((await plan(name, { number: 2, image: TINY_IMAGE })).problems.map(({ path }) => path)).toEqual([
       'image',
       'number',
@@ -103,12 +186,12 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
     await apply(name, { memory: 96, disks: [{ name: 'scratch', size_gb: 1 }] })
     expect(await read(name)).toMatchObject({ cloudId, spec: { memory: 96, disks: [{ name: 'scratch', size_gb: 1 }] } })
     expect(await (await planDelete(name)).run()).toMatchObject([{ label: 'theirs.qcow2' }])
-    expect([await host.domains(), await host.files()]).toEqual([[], ['theirs.qcow2', TINY_IMAGE]])
+    expect([await host.domains(), await host.files()]).toEqual([[], [BLANK_IMAGE, 'theirs.qcow2', TINY_IMAGE]])
   })
 
   test('a disk attached by hand survives a rebuild, a change by hand shows, and a copy of our VM is not ours', async () => {
     const { connection, apply, planVerb, planDelete, read } = directDriver()
-    await apply('web', TINY)
+    await apply('web', BLANK)
     await (await planVerb('web', 'force-stop')).run()
     await addVolume('by-hand.qcow2')
     await host.virsh('attach-disk', 'web-1', `${host.pool}/by-hand.qcow2`, 'vdb', '--subdriver', 'qcow2', '--config')
@@ -131,7 +214,7 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
 
   test('a plan that named the disks of an earlier build stops before it touches the VM', async () => {
     const { apply, planVerb, planDelete } = directDriver()
-    await apply('web', { ...TINY, memory: 64 })
+    await apply('web', BLANK)
     const overtaken = [await planDelete('web'), await planVerb('web', 'rebuild')]
     await (await planVerb('web', 'rebuild')).run()
     const files = await host.files()
@@ -141,7 +224,7 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
 
   test('a saved VM is not changed under its memory, and a snapshot keeps the disk under it', async () => {
     const { apply, plan, planDelete, read } = directDriver()
-    await apply('web', { ...TINY, memory: 64 })
+    await apply('web', BLANK)
     await host.virsh('managedsave', 'web-1')
     expect((await plan('web', { user: 'other' })).problems[0].message).toContain('saved, not shut down')
     await host.virsh('managedsave-remove', 'web-1')
@@ -157,7 +240,7 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
   test('a plan names the field that the host cannot satisfy, and writes nothing', async () => {
     const { plan, writes } = directDriver()
     const problemOf = async (patch: object) => {
-      const { problems } = await plan('web', { ...TINY, ...patch })
+      const { problems } = await plan('web', { ...BLANK, ...patch })
       return problems.map(({ path, message }) => `${path}: ${message}`).join('\n')
     }
     const image = (name: string, ...options: string[]) =>
@@ -173,7 +256,9 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
       ),
     )
 
-    expect(await problemOf({ image: 'nope' })).toMatch(/^image: The pool default has no image nope. It has large.qcow2/)
+    expect(await problemOf({ image: 'nope' })).toMatch(
+      /^image: The pool default has no image nope. It has blank.qcow2, large.qcow2/,
+    )
     expect(await problemOf({ image: 'large.qcow2', disk_gb: 2 })).toMatch(
       /^disk_gb: .*smaller than its image.*at least 3/,
     )
@@ -190,9 +275,9 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
     expect(await problemOf({ vcpu: 255 })).toMatch(/^vcpu: A VM of 255 vCPU is more than/)
     expect(await problemOf({ memory: 16_000_000 })).toMatch(/^memory: .*more than the host's/)
 
-    expect((await plan('web', TINY)).confirmations).toEqual([])
+    expect((await plan('web', BLANK)).confirmations).toEqual([])
     for (const greedy of [{ number: 500, memory: 2048 }, { disk_gb: 65_536 }]) {
-      expect(await plan('web', { ...TINY, ...greedy })).toMatchObject({
+      expect(await plan('web', { ...BLANK, ...greedy })).toMatchObject({
         problems: [],
         confirmations: [{ id: 'overcommit' }],
       })
@@ -204,15 +289,15 @@ describe.skipIf(!has('libvirt'))('what the libvirt driver must not break', () =>
     const { connection, apply, read } = directDriver()
     const password = `pässword "$(x)" '`
     const ref = { kind: 'libvirt-instances', scope: '', cloudName: 'web', cloudId: null }
-    const { spec } = (await connection.resolve?.({ ref, spec: { ...TINY, password }, before: null })) ?? { spec: {} }
+    const { spec } = (await connection.resolve?.({ ref, spec: { ...BLANK, password }, before: null })) ?? { spec: {} }
     const salt = String(spec.password_hash).split('$')[2]
     expect(spec).toEqual({
-      ...TINY,
+      ...BLANK,
       password_hash: (await run('openssl', ['passwd', '-6', '-salt', salt, password])).stdout.trim(),
     })
 
     await apply('web', spec)
-    const again = { ref: await read('web'), spec: { ...TINY, password, password_hash: 'sealed:1' }, before: spec }
+    const again = { ref: await read('web'), spec: { ...BLANK, password, password_hash: 'sealed:1' }, before: spec }
     expect((await connection.resolve?.(again))?.spec).toEqual(spec)
   })
 })

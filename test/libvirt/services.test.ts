@@ -27,9 +27,9 @@ import { has } from '../needs'
 import { refused, type Stack, startStack } from '../stack'
 import { strangerXml } from './direct'
 import { run } from './guests'
-import { eventually, TINY } from './host'
+import { BLANK_IMAGE, eventually, TINY } from './host'
 import { startSsh } from './remote'
-import { BLANK_IMAGE, libvirtWorld } from './world'
+import { libvirtWorld } from './world'
 
 const BLANK = { image: BLANK_IMAGE, vcpu: 1, memory: 64, networks: ['no-dhcp'] }
 

@@ -4,9 +4,6 @@ import { findProgram } from '../../scripts/needs.mjs'
 import type { World } from '../conformance/subject'
 import { startHost } from './host'
 
-/** Boots nothing and so costs no CPU, which suits cases that need only a running VM. */
-export const BLANK_IMAGE = 'blank.qcow2'
-
 /** Anything else counts as a write. pool-refresh only renews libvirt's own list of files. */
 const READS = new Set(
   `echo uri event hostname capabilities nodeinfo nodememstats list dumpxml domstate domifaddr net-list net-dumpxml
@@ -16,7 +13,6 @@ const READS = new Set(
 /** A real libvirtd. The driver's commands pass through spy.sh, which it tells from the test's by their encoded URI. */
 export async function libvirtWorld() {
   const host = await startHost()
-  await host.virsh('vol-create-as', 'default', BLANK_IMAGE, '1MiB', '--format', 'qcow2')
   const spy = path.join(host.dir, 'spy')
   const [log, faults] = [path.join(spy, 'calls'), path.join(spy, 'faults')]
   await mkdir(faults, { recursive: true })

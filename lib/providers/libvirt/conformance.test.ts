@@ -1,7 +1,7 @@
 import { describe } from 'vitest'
 import { describeConformance } from '@/test/conformance/suite'
-import { TINY } from '@/test/libvirt/host'
-import { BLANK_IMAGE, libvirtWorld } from '@/test/libvirt/world'
+import { BLANK_IMAGE, TINY } from '@/test/libvirt/host'
+import { libvirtWorld } from '@/test/libvirt/world'
 import { has } from '@/test/needs'
 
 const lacking = (reason: string) => ({ lacking: reason })

@@ -4,18 +4,17 @@ import { catalog } from './catalog'
 import { followUps } from './follow-ups'
 import { readHypervisor } from './host/capacity'
 import { readStorage } from './host/storage'
-import { surveyHost } from './host/survey'
 import { deleteImage, listImages } from './images/library'
 import { uploadImage } from './images/upload'
-import { findGroup, groupsOf } from './model/groups'
-import { ADDRESS_UNKNOWN, hostFacts, observeGroup } from './model/observe'
+import { ADDRESS_UNKNOWN } from './model/observe'
+import { createObserver } from './observer'
 import { hashPassword } from './password'
 import { plan } from './plan'
 import type { HostSettings } from './specs/account'
 import { createSteps } from './steps'
 import { isOutOfSight } from './steps/discard'
 import { createVirsh, rowsOf, type Virsh } from './virsh/client'
-import { watchEvents } from './virsh/watch'
+import { type Watch, watchEvents } from './virsh/watch'
 
 const HYPERVISORS = { kvm: 'KVM', qemu: 'software emulation only', none: 'no way to run x86-64 guests' }
 
@@ -29,27 +28,25 @@ async function describeHost(virsh: Virsh): Promise<string> {
 }
 
 export const driver: Driver = {
-  // Each request is a process.
-  requestsPerSecond: 50,
+  requestsPerSecond: 200,
 
   connect(given, context): Connection {
     const settings = given as HostSettings
-    const virsh = createVirsh(settings, context)
     const closing = new AbortController()
+    const virsh = createVirsh(settings, context, closing.signal)
     const cues = followUps(closing.signal)
+    const observer = createObserver(virsh)
+    let watch: Watch | undefined
     return {
       test: () => describeHost(virsh),
       async list() {
-        const host = await surveyHost(virsh, { addresses: true })
-        const resources = groupsOf(host).map((group) => observeGroup(host, group))
-        if (resources.some(({ nodes }) => nodes?.some(({ reason }) => reason === ADDRESS_UNKNOWN))) cues.lookAgain()
-        return { resources, gaps: [], facts: hostFacts(host) }
+        const listing = await observer.list()
+        watch?.retryNow()
+        const nodes = listing.resources.flatMap((resource) => resource.nodes ?? [])
+        if (nodes.some(({ reason }) => reason === ADDRESS_UNKNOWN)) cues.lookAgain()
+        return listing
       },
-      async read(ref) {
-        const host = await surveyHost(virsh, { addresses: true })
-        const group = findGroup(host, ref)
-        return group ? observeGroup(host, group) : null
-      },
+      read: observer.read,
       catalog: (name, values) => catalog(virsh, name, values),
       locate: async ({ patch }) => ({ scope: '', clusterId: null, patch }),
       resolve: (request) => hashPassword(virsh, request),
@@ -64,7 +61,10 @@ export const driver: Driver = {
       listImages: () => listImages(virsh),
       uploadImage: (upload) => uploadImage(virsh, upload),
       deleteImage: (image) => deleteImage(virsh, image),
-      watch: (cue) => void watchEvents(settings, cues.follow(cue), closing.signal),
+      watch(cue) {
+        const followed = cues.follow(cue)
+        watch = watchEvents(settings, (name) => followed(name ? observer.ownerOf(name) : undefined), closing.signal)
+      },
       close: async () => closing.abort(),
     }
   },

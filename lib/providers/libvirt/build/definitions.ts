@@ -2,17 +2,18 @@ import type { Hypervisor } from '../host/capacity'
 import { AGENT_CHANNEL } from '../host/domains'
 import { buildXml } from '../host/xml'
 import type { DiskIdentity } from '../model/disks'
-import { encodeRecord, type MachineRecord, RECORD_NAMESPACE } from '../model/record'
+import { encodeRecord, type MachineRecord, namespaceOf } from '../model/record'
 import { sizeOf } from '../specs/flavors'
 
 export const RECORD_PREFIX = 'nodeyard'
 
-export const recordXml = (record: MachineRecord): string => buildXml({ nodeyard: encodeRecord(record) })
+export const recordXml = (record: MachineRecord, revision: number): string =>
+  buildXml({ nodeyard: encodeRecord(record, revision) })
 
 /** A VM without disks or interfaces. Defining it first claims the name, so that no volume is ever without an owner. */
 export function bareDomainXml(name: string, record: MachineRecord, hypervisor: Hypervisor): string {
   const { vcpu, memory } = sizeOf(record.spec)
-  const held = { [`@xmlns:${RECORD_PREFIX}`]: RECORD_NAMESPACE, '#text': encodeRecord(record) }
+  const held = { [`@xmlns:${RECORD_PREFIX}`]: namespaceOf(0), '#text': encodeRecord(record, 0) }
   return buildXml({
     domain: {
       '@type': hypervisor,
@@ -51,12 +52,14 @@ export function diskXml({ role, name }: DiskIdentity, path: string, target: stri
   })
 }
 
-export function nicXml(network: string, mac: string): string {
+/** libvirt would attach the same MAC twice, but never the same alias. */
+export function nicXml(network: string, mac: string, alias: string): string {
   return buildXml({
     interface: {
       '@type': 'network',
       source: { '@network': network },
       mac: { '@address': mac },
+      alias: { '@name': alias },
       model: { '@type': 'virtio' },
       rom: { '@enabled': 'no' },
     },

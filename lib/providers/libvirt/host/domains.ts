@@ -1,5 +1,5 @@
 import { orNull } from '@/lib/core/cloud-error'
-import { decodeRecord, type MachineRecord } from '../model/record'
+import { decodeRecords, type Records } from '../model/record'
 import { rowsOf, type Virsh } from '../virsh/client'
 import { type Amount, parseXml } from './xml'
 
@@ -21,10 +21,13 @@ export interface Nic {
   network: string
   /** `network` for a libvirt network. */
   type: string
+  alias: string | undefined
 }
 
-export interface Domain {
+export interface Domain extends Records {
   uuid: string
+  /** The number of its present run, which the next start changes. */
+  runId: string | undefined
   name: string
   /** In virsh's words: "running", "shut off". */
   state: string
@@ -42,7 +45,6 @@ export interface Domain {
   disks: Attachment[]
   nics: Nic[]
   agentConnected: boolean
-  record: MachineRecord | null
 }
 
 interface Layer {
@@ -54,13 +56,18 @@ interface DomainXml {
   '@id'?: string
   name: string
   uuid: string
-  metadata?: { nodeyard?: string }
+  metadata?: { nodeyard?: string[] }
   memory: Amount
   currentMemory: Amount
   vcpu: Amount & { '@current'?: string }
   devices?: {
     disk?: (Layer & { '@device'?: string; driver?: { '@type'?: string }; target: { '@dev': string } })[]
-    interface?: { mac?: { '@address': string }; '@type': string; source?: Record<string, string | undefined> }[]
+    interface?: {
+      mac?: { '@address': string }
+      alias?: { '@name': string }
+      '@type': string
+      source?: Record<string, string | undefined>
+    }[]
     channel?: { target?: { '@name'?: string; '@state'?: string } }[]
   }
 }
@@ -77,9 +84,11 @@ async function readTraits(virsh: Virsh): Promise<(uuid: string) => Traits> {
   return (uuid) => ({ persistent: !transient.includes(uuid), saved: saved.includes(uuid) })
 }
 
-export async function readDomains(virsh: Virsh): Promise<Domain[]> {
+export async function readDomains(virsh: Virsh, isWanted = (_uuid: string): boolean => true): Promise<Domain[]> {
   const [all, active, traitsOf] = await Promise.all([listUuids(virsh, '--all'), listUuids(virsh), readTraits(virsh)])
-  const found = await Promise.all(all.map((uuid) => orNull(describe(virsh, uuid, active.includes(uuid)))))
+  const found = await Promise.all(
+    all.filter(isWanted).map((uuid) => orNull(describe(virsh, uuid, active.includes(uuid)))),
+  )
   return found.flatMap((domain) => (domain ? { ...domain, ...traitsOf(domain.uuid) } : []))
 }
 
@@ -108,6 +117,7 @@ async function describe(virsh: Virsh, id: string, mayRun: boolean): Promise<Omit
     liveDisks.some(({ target, path }) => target === disk.target && path === disk.path)
   return {
     uuid: stored.uuid,
+    runId: live['@id'],
     name: stored.name,
     state,
     stateReason,
@@ -120,7 +130,7 @@ async function describe(virsh: Virsh, id: string, mayRun: boolean): Promise<Omit
     agentConnected: (live.devices?.channel ?? []).some(
       ({ target }) => target?.['@name'] === AGENT_CHANNEL && target['@state'] === 'connected',
     ),
-    record: decodeRecord(stored.metadata?.nodeyard, stored.uuid),
+    ...decodeRecords(stored.metadata?.nodeyard ?? [], stored.uuid),
   }
 }
 
@@ -146,9 +156,10 @@ function attachmentsOf(domain: DomainXml): Attachment[] {
 }
 
 function nicsOf(domain: DomainXml): Nic[] {
-  return (domain.devices?.interface ?? []).map(({ mac, source, '@type': type }) => ({
+  return (domain.devices?.interface ?? []).map(({ mac, alias, source, '@type': type }) => ({
     mac: mac?.['@address'] ?? '',
     network: source?.['@network'] ?? source?.['@bridge'] ?? source?.['@dev'] ?? type,
     type: source?.['@network'] === undefined ? type : 'network',
+    alias: alias?.['@name'],
   }))
 }

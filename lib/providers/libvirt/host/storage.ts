@@ -37,17 +37,35 @@ type VolumeXml = {
   backingStore?: { path?: string }
 }
 
-/** With `rescan`, libvirt first looks for files that were copied into its pools, or removed, behind its back. */
-export async function readStorage(virsh: Virsh, rescan = false): Promise<Storage> {
+type Listed = Pick<Volume, 'pool' | 'name' | 'path'>
+
+export interface StorageWants {
+  /** libvirt first looks for files that were copied into its pools, or removed, behind its back. */
+  rescan?: boolean
+  /** Only the volumes of these names are read, and those that lie under them. */
+  names?: Promise<Set<string>>
+}
+
+export async function readStorage(virsh: Virsh, wants: StorageWants = {}): Promise<Storage> {
+  const [found, names] = await Promise.all([readPools(virsh, wants.rescan ?? false), wants.names])
+  const unread = new Map(found.flatMap(({ listed }) => listed).map((entry) => [entry.path, entry]))
+  const volumes = new Map<string, Volume>()
+  let wanted = [...unread.values()].filter(({ name }) => names?.has(name) ?? true)
+  while (wanted.length > 0) {
+    for (const { path } of wanted) unread.delete(path)
+    const read = await Promise.all(wanted.map((entry) => orNull(readVolume(virsh, entry))))
+    for (const volume of read) if (volume) volumes.set(volume.path, volume)
+    wanted = read.flatMap((volume) => unread.get(volume?.backingPath ?? '') ?? [])
+  }
+  return { pools: found.map(({ pool }) => pool), volumes }
+}
+
+async function readPools(virsh: Virsh, rescan: boolean): Promise<{ pool: Pool; listed: Listed[] }[]> {
   const [names, active] = await Promise.all([
     virsh.read('pool-list', '--all', '--name').then(rowsOf),
     virsh.read('pool-list', '--name').then(rowsOf),
   ])
-  const found = await Promise.all(names.map((name) => readPool(virsh, name, active.includes(name), rescan)))
-  return {
-    pools: found.map(({ pool }) => pool),
-    volumes: new Map(found.flatMap(({ volumes }) => volumes).map((volume) => [volume.path, volume])),
-  }
+  return Promise.all(names.map((name) => readPool(virsh, name, active.includes(name), rescan)))
 }
 
 async function readPool(
@@ -55,7 +73,7 @@ async function readPool(
   name: string,
   active: boolean,
   rescan: boolean,
-): Promise<{ pool: Pool; volumes: Volume[] }> {
+): Promise<{ pool: Pool; listed: Listed[] }> {
   const [, xml, listing] = await Promise.all([
     active && rescan && virsh.read('pool-refresh', '--pool', name).catch(unlessBusy),
     virsh.read('pool-dumpxml', '--pool', name),
@@ -75,8 +93,7 @@ async function readPool(
   const names = rowsOf(listing).flatMap((row) =>
     row.includes(folder) ? row.slice(row.indexOf(folder) + folder.length) : [],
   )
-  const volumes = await Promise.all(names.map((volume) => orNull(readVolume(virsh, name, volume))))
-  return { pool, volumes: volumes.filter((volume) => volume !== null) }
+  return { pool, listed: names.map((file) => ({ pool: name, name: file, path: `${pool.path}/${file}` })) }
 }
 
 /** A pool cannot be scanned while a volume is being made in it. */
@@ -84,7 +101,7 @@ function unlessBusy(error: unknown): void {
   if (!isCloudError(error, 'busy')) throw error
 }
 
-export async function readVolume(virsh: Virsh, pool: string, name: string): Promise<Volume> {
+async function readVolume(virsh: Virsh, { pool, name }: Listed): Promise<Volume> {
   const { volume } = parseXml<{ volume: VolumeXml }>(await virsh.read('vol-dumpxml', '--pool', pool, '--vol', name))
   return {
     pool,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import type { Virsh } from '../virsh/client'
 import { type Address, readAddresses } from './addresses'
 import { type Capacity, readCapacity } from './capacity'
@@ -13,15 +14,32 @@ export interface Host extends Storage {
   addresses: Map<string, Address[]>
 }
 
+interface Wants {
+  addresses?: boolean
+  rescan?: boolean
+  /** Leaves out the other domains, and the volumes that these do not use. No write may be decided on such a survey. */
+  only?: (uuid: string) => boolean
+}
+
 /** Reads the whole host. Its reads go out in three rounds, plus one for guests that have no lease. */
-export async function surveyHost(virsh: Virsh, wants: { addresses?: boolean; rescan?: boolean } = {}): Promise<Host> {
-  const machines = Promise.all([readDomains(virsh), readNetworks(virsh)]).then(async ([domains, networks]) => {
+export async function surveyHost(virsh: Virsh, wants: Wants = {}): Promise<Host> {
+  const described = readDomains(virsh, wants.only)
+  const machines = Promise.all([described, readNetworks(virsh)]).then(async ([domains, networks]) => {
     const asked = wants.addresses ? domains : []
     const addresses = asked.map(async (domain) => [domain.uuid, await readAddresses(virsh, domain, networks)] as const)
     return { domains, networks, addresses: new Map(await Promise.all(addresses)) }
   })
-  const [rest, storage, capacity] = await Promise.all([machines, readStorage(virsh, wants.rescan), readCapacity(virsh)])
+  const names = wants.only && described.then((domains) => new Set(domains.flatMap(fileNamesOf)))
+  const [rest, storage, capacity] = await Promise.all([
+    machines,
+    readStorage(virsh, { rescan: wants.rescan, names }),
+    readCapacity(virsh),
+  ])
   return { ...rest, ...storage, capacity }
+}
+
+function fileNamesOf({ disks, record }: Domain): string[] {
+  return [record?.spec.image ?? '', ...disks.map(({ path, volume }) => volume?.name ?? posix.basename(path ?? ''))]
 }
 
 export function pathOfAttachment(storage: Storage, { path, volume }: Attachment): string | null {

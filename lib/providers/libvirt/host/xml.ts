@@ -1,6 +1,6 @@
 import { XMLBuilder, XMLParser } from 'fast-xml-parser'
 
-const REPEATED = new Set(['disk', 'interface', 'channel', 'guest', 'ip'])
+const REPEATED = new Set(['disk', 'interface', 'channel', 'guest', 'ip', 'nodeyard'])
 
 const parser = new XMLParser({
   ignoreAttributes: false,

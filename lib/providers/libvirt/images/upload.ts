@@ -34,7 +34,7 @@ function checkPlace(storage: Storage, { store, name, sizeBytes }: ImageUpload): 
 /** Streams an image to the host. Its header is checked before any of it gets there. */
 export async function uploadImage(virsh: Virsh, upload: ImageUpload): Promise<void> {
   const { store: pool, name, sizeBytes } = upload
-  checkPlace(await readStorage(virsh, true), upload)
+  checkPlace(await readStorage(virsh, { rescan: true }), upload)
 
   const chunks = upload.content[Symbol.asyncIterator]()
   let head = Buffer.alloc(0)
@@ -65,7 +65,7 @@ export async function uploadImage(virsh: Virsh, upload: ImageUpload): Promise<vo
     if (received !== sizeBytes)
       throw invalid('file', `The upload broke off after ${describeBytes(received)}. Nothing was kept.`)
     // libvirt goes by its own reading of the file, so the two must agree.
-    const stored = findVolume(await readStorage(virsh, true), pool, name)
+    const stored = findVolume(await readStorage(virsh, { rescan: true }), pool, name)
     if (stored?.backingPath || stored?.format !== formatOf(head)) {
       throw invalid('file', `libvirt reads ${name} as ${stored?.format}, not as a qcow2 image or a raw disk.`)
     }

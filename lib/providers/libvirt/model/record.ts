@@ -1,7 +1,11 @@
 import * as z from 'zod'
 import type { InstancesSpec } from '../specs/schema'
 
-export const RECORD_NAMESPACE = 'urn:nodeyard:machine:1'
+/**
+ * libvirt has no compare-and-set, but it keeps one element for each namespace. So every revision of a record has its
+ * own, and the highest counts: a write that arrives late lands beside the present record, not over it.
+ */
+export const namespaceOf = (revision: number): string => `urn:nodeyard:machine:1${revision ? `:${revision}` : ''}`
 
 /** The fields that libvirt can hold for one VM. The others are secret, Nodeyard's own, or about the group. */
 export type MachineSpec = Omit<InstancesSpec, 'number' | 'password' | 'password_hash' | 'metadata' | 'wait_for_lease'>
@@ -12,6 +16,7 @@ export function machineSpecOf(spec: InstancesSpec): MachineSpec {
 }
 
 const recordSchema = z.object({
+  revision: z.int().min(0).default(0),
   /** The domain's own. virt-clone copies the record, and this keeps the copy from passing for the original. */
   uuid: z.string(),
   groupId: z.string(),
@@ -30,23 +35,33 @@ const recordSchema = z.object({
 })
 
 /** What a domain carries in its metadata, so that libvirt alone is enough to tell which VMs belong together. */
-export type MachineRecord = z.infer<typeof recordSchema>
+export type MachineRecord = Omit<z.infer<typeof recordSchema>, 'revision'>
+
+export interface Records {
+  record: MachineRecord | null
+  /** Of every record that the domain holds, highest first. */
+  revisions: number[]
+}
 
 /** JSON in which every character that means something in XML, or is not ASCII, is a JSON escape. */
-export function encodeRecord(record: MachineRecord): string {
-  return JSON.stringify(record).replace(
+export function encodeRecord(record: MachineRecord, revision: number): string {
+  return JSON.stringify({ ...record, revision }).replace(
     /[<>&]|[^ -~]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 }
 
-export function decodeRecord(text: string | undefined, uuid: string): MachineRecord | null {
-  if (text === undefined) return null
+export function decodeRecords(texts: string[], uuid: string): Records {
+  const held = texts.flatMap(parseRecord).sort((a, b) => b.revision - a.revision)
+  const own = held.map(({ revision, ...record }) => record).find((record) => record.uuid === uuid)
+  return { record: own ?? null, revisions: held.map(({ revision }) => revision) }
+}
+
+function parseRecord(text: string): z.infer<typeof recordSchema>[] {
   try {
-    const record = recordSchema.parse(JSON.parse(text))
-    return record.uuid === uuid ? record : null
+    return [recordSchema.parse(JSON.parse(text))]
   } catch {
-    // Then it is a stranger's domain, whose disks are all kept.
-    return null
+    // Without a record it is a stranger's domain, whose disks are all kept.
+    return []
   }
 }

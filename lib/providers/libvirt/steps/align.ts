@@ -1,17 +1,18 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import { stableJson } from '@/lib/core/json'
-import { nicXml, RECORD_PREFIX, recordXml } from '../build/definitions'
+import { nicXml } from '../build/definitions'
 import { wantedDisks, wantedNics } from '../build/layout'
 import { seedImage } from '../build/seed'
 import type { Domain, Nic } from '../host/domains'
 import type { Host } from '../host/survey'
-import { type MachineRecord, RECORD_NAMESPACE } from '../model/record'
+import type { MachineRecord } from '../model/record'
 import { sizeOf } from '../specs/flavors'
 import { machineNames } from '../specs/names'
 import type { Virsh } from '../virsh/client'
 import type { Remaining, Write } from './converge'
 import { discardVolumes, type Fates } from './discard'
 import { DiskFitter } from './disks'
+import { recorder } from './records'
 
 /** What an edit sets on a VM. The rest is left as it is found. `build` is all of it, on new ephemeral disks. */
 export type Aspect = 'build' | 'vcpu' | 'memory' | 'root' | 'disks'
@@ -20,6 +21,9 @@ export type Alignment = Fates & { aspects: Aspect[]; passwordHash?: string; auto
 type Edit = (command: string, ...args: string[]) => Write
 type Link = Pick<Nic, 'mac' | 'network'>
 
+/** libvirt stores only the aliases that begin so. */
+const USER_ALIAS = 'ua-'
+
 /** Each difference is one virsh command on the stored definition, so whatever else it holds is not touched. */
 export function alignment(
   virsh: Virsh,
@@ -27,6 +31,7 @@ export function alignment(
   domain: Domain,
   record: MachineRecord,
   input: Alignment,
+  startedAt: number,
 ): Remaining {
   const builds = input.aspects.includes('build')
   const sets = (aspect: Aspect): boolean => builds || input.aspects.includes(aspect)
@@ -37,7 +42,8 @@ export function alignment(
 
   const leavingPaths = [...input.destroy, ...input.keep].map(({ cloudId }) => cloudId)
   const leaving = domain.disks.filter(({ path }) => path !== null && leavingPaths.includes(path))
-  const detaching = leaving.map(({ target }) => edit('detach-disk', '--target', target, '--config'))
+  // By path, as a later disk may have the same target by the time that a late write arrives.
+  const detaching = leaving.map(({ path, target }) => edit('detach-disk', '--target', path ?? target, '--config'))
   const discarding = discardVolumes(virsh, host, input, domain)
   const resizing = resize(edit, domain, record, sets)
 
@@ -53,32 +59,21 @@ export function alignment(
     throw new CloudError('failed', `${domain.name} was started meanwhile. Shut it down, then retry.`)
   }
 
-  const store = recorder(edit, domain)
+  const { store, prune } = recorder(virsh, domain, startedAt)
   const facts = { ...discarding.facts, made: parts }
   const [removing, adding] = [
     [...detaching, ...discarding.writes],
     [...resizing, ...growing, ...attaching, ...identity],
   ]
-  if (!builds) return { writes: [...removing, ...adding, ...store(record)], facts }
-  if (stableJson(domain.record) === stableJson(record)) return { writes: [], facts }
+  if (!builds) return { writes: [...removing, ...adding, ...store(record), ...prune()], facts }
+  if (stableJson(domain.record) === stableJson(record)) return { writes: prune(), facts }
 
   // The record changes between old disks and new ones, as it is what makes either this VM's.
   const unfinishedSince = domain.record?.unfinishedSince ?? Date.now()
   const marking = domain.record ? store({ ...domain.record, unfinishedSince }) : []
   const autostart = input.autostart ? [edit('autostart')] : []
   const writes = [marking, removing, store({ ...record, unfinishedSince }), adding, autostart, store(record)].flat()
-  return { writes, facts }
-}
-
-/** Answers a function that gives the write for a record, unless the domain will already hold it by then. */
-function recorder(edit: Edit, domain: Domain): (record: MachineRecord) => Write[] {
-  const scopes = domain.active ? ['--config', '--live'] : ['--config']
-  let held = stableJson(domain.record)
-  return (record) => {
-    if (held === stableJson(record)) return []
-    held = stableJson(record)
-    return [edit('metadata', '--uri', RECORD_NAMESPACE, '--key', RECORD_PREFIX, '--set', recordXml(record), ...scopes)]
-  }
+  return { writes: [...writes, ...prune()], facts }
 }
 
 /** Either limit, when lowered, takes the present value down with it. */
@@ -103,15 +98,18 @@ function connectAndName(virsh: Virsh, edit: Edit, domain: Domain, record: Machin
     (nic, at) => nic.mac !== wanted[at]?.mac || nic.network !== wanted[at]?.network,
   )
   const kept = differsAt < 0 ? domain.nics.length : differsAt
-  const attach =
-    ({ network, mac }: Link): Write =>
-    () =>
-      virsh.writeWithFile(nicXml(network, mac), 'attach-device', '--domain', domain.uuid, '--config')
+  // An alias is never given twice, so a late write cannot touch an interface that has since got the same MAC.
+  const attach = ({ network, mac }: Link, offset: number): Write => {
+    const xml = nicXml(network, mac, `${USER_ALIAS}${record.build}-${kept + offset}`)
+    return () => virsh.writeWithFile(xml, 'attach-device', '--domain', domain.uuid, '--config')
+  }
+  const detach = ({ type, mac, alias }: Nic): Write =>
+    alias?.startsWith(USER_ALIAS)
+      ? edit('detach-device-alias', '--alias', alias, '--config')
+      : edit('detach-interface', '--type', type, '--mac', mac, '--config')
   const { name } = machineNames(record.group, record.spec, record.index)
   return [
-    ...domain.nics
-      .slice(kept)
-      .map(({ type, mac }) => edit('detach-interface', '--type', type, '--mac', mac, '--config')),
+    ...domain.nics.slice(kept).map(detach),
     ...wanted.slice(kept).map(attach),
     ...(name === domain.name ? [] : [edit('domrename', '--new-name', name)]),
   ]

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { CloudError } from '@/lib/core/cloud-error'
 import type { Step } from '@/lib/core/step'
 import { bareDomainXml } from '../build/definitions'
@@ -19,18 +20,23 @@ export type DefineInput = {
   hypervisor: Hypervisor
 }
 
-/** The step's token becomes the UUID, so a second `define` finds the first. */
+/**
+ * The step's token names the first build, by which a second attempt knows the first. Each has a UUID of its own:
+ * libvirt refuses a name that another UUID has, where with the same it would replace the finished definition.
+ */
 export function defineMachineStep(virsh: Virsh): Step {
   return convergingStep<DefineInput>(virsh, (host, { input, token, operationId, startedAt }) => {
     const { group, index, spec, hypervisor, incarnation = operationId } = input
     const facts = { cloudId: groupIdOf(group) }
-    if (host.domains.some(({ uuid }) => uuid === token)) return { writes: [], facts }
+    const build = token.slice(0, 8)
+    if (host.domains.some(({ record }) => record?.groupId === facts.cloudId && record.build === build))
+      return { writes: [], facts }
     const { name } = machineNames(group, spec, index)
     if (host.domains.some((other) => other.name === name)) {
       throw new CloudError('conflict', `The host already has a domain named ${name}. It was left alone.`)
     }
-    const build = { build: token.slice(0, 8), builtAt: startedAt, unfinishedSince: startedAt }
-    const record = { uuid: token, groupId: facts.cloudId, group, incarnation, index, spec, ...build }
+    const begun = { build, builtAt: startedAt, unfinishedSince: startedAt }
+    const record = { uuid: randomUUID(), groupId: facts.cloudId, group, incarnation, index, spec, ...begun }
     return {
       writes: [() => virsh.writeWithFile(bareDomainXml(name, record, hypervisor), 'define', '--validate')],
       facts,
@@ -47,8 +53,8 @@ export function configureStep(virsh: Virsh): Step {
     )
     if (!domain) throw new CloudError('not-found', `The VM ${input.name} no longer exists.`)
     const present = machineOf(host, domain).record
-    // The token is the same on each resend, so the names of the new disks are too.
-    const build = token.slice(0, 8)
+    // The token is the same on each resend, so the names of the new disks are too. A new VM keeps its first build.
+    const build = input.uuid ? token.slice(0, 8) : present.build
     if (present.build !== build) requireBuild(domain, input)
     const record: MachineRecord = { ...present, spec: input.spec }
     if (input.aspects.includes('build')) {
@@ -56,6 +62,6 @@ export function configureStep(virsh: Virsh): Step {
       record.passwordSalt = input.passwordHash?.replace(/\$[^$]*$/, '')
       if (present.build !== build) Object.assign(record, { build, builtAt: startedAt })
     }
-    return alignment(virsh, host, domain, record, input)
+    return alignment(virsh, host, domain, record, input, startedAt)
   })
 }

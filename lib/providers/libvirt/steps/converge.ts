@@ -1,3 +1,4 @@
+import { isCloudError, isPassing } from '@/lib/core/cloud-error'
 import type { Json } from '@/lib/core/json'
 import { defineStep, type Step, type StepContext, type StepFacts } from '@/lib/core/step'
 import { type Host, surveyHost } from '../host/survey'
@@ -22,9 +23,21 @@ export function convergingStep<Input>(
   return defineStep<Input, Json>({
     resendable: true,
     async start(context) {
-      const { writes, facts } = remaining(await surveyHost(virsh, { rescan: true }), context)
-      for (const write of writes) await write()
-      return { state: 'done', ...facts }
+      const look = async (): Promise<Remaining> => remaining(await surveyHost(virsh, { rescan: true }), context)
+      let left = await look()
+      for (let [write] = left.writes; write; [write] = left.writes) {
+        try {
+          await write()
+          left.writes.shift()
+        } catch (error) {
+          if (!isCloudError(error) || isPassing(error)) throw error
+          // The late write of a worker that was replaced may have got there first.
+          const now = await look()
+          if (now.writes.length >= left.writes.length) throw error
+          left = now
+        }
+      }
+      return { state: 'done', ...left.facts }
     },
     poll: async () => ({ state: 'done' }),
     async recover(context) {

@@ -3,7 +3,7 @@ import type { Part } from '@/lib/core/observation'
 import { diskXml } from '../build/definitions'
 import type { WantedDisk } from '../build/layout'
 import type { Domain } from '../host/domains'
-import { createVolume, deleteVolume, findVolume, GIB, type Volume } from '../host/storage'
+import { createVolume, findVolume, GIB, type Volume } from '../host/storage'
 import { type Host, usersOf } from '../host/survey'
 import { type DiskIdentity, fileNameOf, partOf } from '../model/disks'
 import type { MachineRecord } from '../model/record'
@@ -44,7 +44,7 @@ export class DiskFitter {
     if (!this.targetOf(volume)) this.attach(disk, volume)
   }
 
-  /** A seed that is not attached may be half written, so it is made afresh. */
+  /** A seed that is not attached may be half written, so it is written again. Its bytes are the same each time. */
   fitSeed(content: Buffer): void {
     const identity = { role: 'seed', name: 'seed' } as const
     const seed = this.planned(
@@ -54,8 +54,8 @@ export class DiskFitter {
     )
     this.work.parts.push(partOf(seed))
     if (this.targetOf(seed)) return
-    if (this.host.volumes.has(seed.path)) this.work.attaching.push(() => deleteVolume(this.virsh, seed))
-    this.work.attaching.push(this.creation(seed, 'raw'), () =>
+    if (!this.host.volumes.has(seed.path)) this.work.attaching.push(this.creation(seed, 'raw'))
+    this.work.attaching.push(() =>
       this.virsh.writeWithFile(content, 'vol-upload', '--pool', seed.pool, '--vol', seed.name),
     )
     this.attach(identity, seed)
@@ -84,10 +84,10 @@ export class DiskFitter {
   }
 
   private growth(volume: Volume, capacity: number): Write {
-    const target = this.domain.active && this.targetOf(volume)
+    const isInUse = this.domain.active && this.targetOf(volume)
     return () =>
-      target
-        ? this.virsh.write('blockresize', '--domain', this.domain.uuid, '--path', target, '--size', `${capacity}B`)
+      isInUse
+        ? this.virsh.write('blockresize', '--domain', this.domain.uuid, '--path', volume.path, '--size', `${capacity}B`)
         : this.virsh.write('vol-resize', '--pool', volume.pool, '--vol', volume.name, '--capacity', String(capacity))
   }
 

@@ -7,8 +7,8 @@ import { ADDRESS_DEADLINE_MS } from '../model/observe'
 import type { Virsh } from '../virsh/client'
 
 export const SHUTDOWN_DEADLINE_MS = 3 * 60_000
-/** A guest that is still booting does not notice the power button, so it is pressed again. */
-const PRESS_AGAIN_MS = 3000
+/** A guest that is still booting does not notice the power button, so it is pressed again, ever less often. */
+const pressAgainMs = (waitedMs: number): number => Math.max(1000, waitedMs / 10)
 
 /** A VM that the same operation creates has no UUID yet when it is planned. */
 export type Target = {
@@ -33,15 +33,21 @@ export function requireBuild({ record }: Domain, { name, build }: Target): void 
   }
 }
 
+/**
+ * Names one run of a domain, so that a late write cannot stop the next. The sign keeps virsh from falling back on a
+ * domain whose name is that number.
+ */
+const presentRun = ({ runId, uuid }: Domain): string => (runId ? `+${runId}` : uuid)
+
 export function stopStep(virsh: Virsh): Step {
   const isOff = async ({ name, uuid }: Target): Promise<boolean> => !(await readDomain(virsh, uuid ?? name))?.active
 
   /** The guest may finish by itself between our look and our write. */
-  async function send(input: StopInput, command: string, ...flags: string[]): Promise<void> {
+  async function send(domain: Domain, command: string, ...flags: string[]): Promise<void> {
     try {
-      await virsh.write(command, '--domain', input.uuid ?? input.name, ...flags)
+      await virsh.write(command, '--domain', presentRun(domain), ...flags)
     } catch (error) {
-      if (!(await isOff(input))) throw error
+      if (!(await isOff(domain))) throw error
     }
   }
 
@@ -59,11 +65,11 @@ export function stopStep(virsh: Virsh): Step {
       )
     }
     if (isLate || input.how === 'force') {
-      await send(input, 'destroy')
+      await send(domain, 'destroy')
       return { state: 'done', note: isLate ? `${overdue}, so its power was cut.` : undefined }
     }
-    const isDue = now - handle.pressedAt >= PRESS_AGAIN_MS
-    if (isDue) await send(input, 'shutdown', '--mode', 'acpi')
+    const isDue = now - handle.pressedAt >= pressAgainMs(now - handle.since)
+    if (isDue) await send(domain, 'shutdown', '--mode', 'acpi')
     return {
       state: 'running',
       handle: isDue ? { ...handle, pressedAt: now } : handle,
@@ -95,7 +101,7 @@ export function startStep(virsh: Virsh): Step {
     async start({ input }) {
       const [domain, networks] = await Promise.all([existing(virsh, input), readNetworks(virsh)])
       for (const command of WAKE_COMMANDS[domain.state] ?? ['start'])
-        await virsh.write(command, '--domain', domain.uuid)
+        await virsh.write(command, '--domain', command === 'start' ? domain.uuid : presentRun(domain))
       // A lease from before the boot says nothing about this one.
       const old = domain.active ? [] : domain.nics.flatMap((nic) => leasesOf(nic, networks))
       return { state: 'done', outputs: { [oldLeasesKey(input)]: old.map(leaseKey) } }

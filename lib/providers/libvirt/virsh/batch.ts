@@ -1,9 +1,19 @@
 import { randomBytes } from 'node:crypto'
 import { virshError } from './errors'
-import type { Finished } from './process'
+import type { Output } from './process'
 
 /** Linux refuses an argument of more than 128 KiB. */
 const LONGEST_SCRIPT_BYTES = 120_000
+
+export interface Script {
+  /** Its first command. */
+  action: string
+  text: string
+  /** What both of virsh's outputs hold once it has run. */
+  lastWord: string
+  /** False when a value holds a character that a session's line editor could take for a key. */
+  isTypable: boolean
+}
 
 interface Waiting {
   line: string
@@ -16,21 +26,26 @@ const quote = (word: string): string => (/^[\w.:-]+$/.test(word) ? word : `'${wo
 
 /**
  * Gathers the reads that are asked for in one turn of the event loop into one virsh script. That is what keeps the
- * number of processes, and of SSH logins, the same for 200 domains as for one.
+ * number of calls the same for 200 domains as for one.
  */
-export function batched(run: (script: string) => Promise<Finished>): (...args: string[]) => Promise<string> {
-  const marker = `M${randomBytes(6).toString('hex')}`
-  let open: { reads: Waiting[]; bytes: number } | undefined
+export function batched(run: (script: Script) => Promise<Output>): (...args: string[]) => Promise<string> {
+  const id = randomBytes(6).toString('hex')
+  const [marker, lastWord] = [`M${id}`, `Z${id}`]
+  // A session repeats what is typed, where the quotes keep these from passing for their own output.
+  const [mark, end] = [`M'${id}'`, `Z'${id}'`]
+  let open: { action: string; reads: Waiting[]; bytes: number } | undefined
 
-  async function send(reads: Waiting[]): Promise<void> {
+  async function send(action: string, reads: Waiting[]): Promise<void> {
     try {
-      const { stdout, stderr } = await run(reads.map(({ line }) => line).join(''))
+      const text = `${reads.map(({ line }) => line).join('')}echo ${end};echo --err ${end}\n`
+      const isTypable = reads.every(({ line }) => /^[ -~]*\n$/.test(line))
+      const { stdout, stderr } = await run({ action, text, lastWord, isTypable })
       const [outputs, errors] = [stdout.split(marker), stderr.split(`error: ${marker}\n`)]
-      if (outputs.length <= reads.length) throw virshError(stderr, false)
+      if (outputs.length !== reads.length * 2 + 1) throw virshError(errors.join(''), false)
       for (const [position, read] of reads.entries()) {
         const said = errors[position] ?? ''
         if (said.includes('error:')) read.reject(virshError(said, false))
-        else read.resolve(outputs[position] ?? '')
+        else read.resolve(outputs[position * 2 + 1] ?? '')
       }
     } catch (error) {
       for (const read of reads) read.reject(error)
@@ -39,14 +54,14 @@ export function batched(run: (script: string) => Promise<Finished>): (...args: s
 
   return (...args) =>
     new Promise((resolve, reject) => {
-      const line = `${args.map(quote).join(' ')};echo ${marker};echo --err ${marker};`
+      const line = `echo ${mark};${args.map(quote).join(' ')};echo ${mark};echo --err ${mark}\n`
       const bytes = Buffer.byteLength(line)
       if (!open || open.bytes + bytes > LONGEST_SCRIPT_BYTES) {
-        const batch = { reads: [], bytes: 0 }
+        const batch = { action: args[0] ?? '', reads: [], bytes: 0 }
         open = batch
         setImmediate(() => {
           if (open === batch) open = undefined
-          void send(batch.reads)
+          void send(batch.action, batch.reads)
         })
       }
       open.reads.push({ line, resolve, reject })

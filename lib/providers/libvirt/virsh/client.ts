@@ -3,13 +3,16 @@ import path from 'node:path'
 import type { DriverContext } from '@/lib/core/driver'
 import type { HostSettings } from '../specs/account'
 import { batched } from './batch'
-import { withFolder } from './endpoint'
 import { virshError } from './errors'
+import { withFolder } from './folder'
 import { type RunOptions, runVirsh } from './process'
+import { sessionPool } from './session'
 
 const READ_DEADLINE_MS = 45_000
 const GUEST_DEADLINE_MS = 10_000
 const WRITE_DEADLINE_MS = 120_000
+/** A worker that has stood still for this long may have been replaced since it was allowed to write. */
+const PERMIT_MS = 10_000
 
 /** Give every value after its option's name, as in `'--domain', uuid`, so that none can be taken for an option. */
 export interface Virsh {
@@ -25,16 +28,19 @@ export interface Virsh {
   writeWithStream(content: AsyncIterable<Uint8Array>, ...args: string[]): Promise<void>
 }
 
-export function createVirsh(settings: HostSettings, context: DriverContext): Virsh {
+export function createVirsh(settings: HostSettings, context: DriverContext, closed: AbortSignal): Virsh {
+  const inSession = sessionPool(settings, closed)
   const reader = (deadlineMs: number): Virsh['read'] =>
     batched(async (script) => {
-      await context.beforeCall({ action: script.split(/[ ;]/, 1)[0] ?? '', write: false })
-      return runVirsh(settings, [script], { write: false, deadlineMs })
+      await context.beforeCall({ action: script.action, write: false })
+      if (script.isTypable) return inSession(script, deadlineMs)
+      return runVirsh(settings, [script.text], { write: false, deadlineMs })
     })
 
   async function command(args: string[], options: RunOptions): Promise<void> {
+    const expiresAt = options.write ? Date.now() + PERMIT_MS : undefined
     await context.beforeCall({ action: args[0] ?? '', write: options.write })
-    const { ok, stderr } = await runVirsh(settings, args, options)
+    const { ok, stderr } = await runVirsh(settings, args, { ...options, expiresAt })
     if (!ok) throw virshError(stderr, options.write)
   }
   const write = (...args: string[]): Promise<void> => command(args, { write: true, deadlineMs: WRITE_DEADLINE_MS })

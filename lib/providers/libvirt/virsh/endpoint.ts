@@ -1,18 +1,8 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { HostSettings } from '../specs/account'
 import { linesOf, PUBLIC_KEY } from '../specs/login'
-
-/** virsh reads keys, XML and seeds from files alone. They live in a private folder for the length of one call. */
-export async function withFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'nodeyard-virsh-'))
-  try {
-    return await use(folder)
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
-}
+import { withFolder } from './folder'
 
 /** libvirt passes ssh no option for known hosts, so it runs this instead. It uses nothing of the server's own user. */
 const SSH_WRAPPER = `#!/bin/sh
@@ -25,8 +15,15 @@ exec ssh -F /dev/null -i key -o IdentitiesOnly=yes -o IdentityAgent=none -o Pref
 /** OpenSSH refuses a key with Windows line ends, or without the last one. */
 const asFile = (pem = ''): string => `${pem.replaceAll('\r', '').trim()}\n`
 
-/** Builds the URI from checked fields, since a URI's parameters can run programs, and writes the files it names. */
-export async function prepareUri(settings: HostSettings, folder: string): Promise<string> {
+/** Builds the URI from checked fields, since a URI's parameters can run programs. Its files last as long as `use`. */
+export function withUri<T>(settings: HostSettings, use: (uri: string) => Promise<T>): Promise<T> {
+  if (settings.transport === 'ssh' || settings.transport === 'tls')
+    return withFolder(async (folder) => use(await remoteUri(settings, folder)))
+  const socket = process.env.NODEYARD_LIBVIRT_SOCKET
+  return use(`qemu+unix:///system${socket ? `?socket=${encodeURIComponent(socket)}` : ''}`)
+}
+
+async function remoteUri(settings: HostSettings, folder: string): Promise<string> {
   const write = (name: string, content: string, mode = 0o600): Promise<void> =>
     writeFile(path.join(folder, name), content, { mode })
   const host = settings.host?.includes(':') ? `[${settings.host}]` : settings.host
@@ -39,14 +36,10 @@ export async function prepareUri(settings: HostSettings, folder: string): Promis
     const command = encodeURIComponent(path.join(folder, 'ssh'))
     return `qemu+ssh://${settings.user}@${host}:${settings.port ?? 22}/system?no_tty=1&command=${command}`
   }
-  if (settings.transport === 'tls') {
-    await write('cacert.pem', asFile(settings.ca_certificate))
-    await write('clientcert.pem', asFile(settings.client_certificate))
-    await write('clientkey.pem', asFile(settings.client_key))
-    return `qemu+tls://${host}:${settings.port ?? 16514}/system?pkipath=${encodeURIComponent(folder)}`
-  }
-  const socket = process.env.NODEYARD_LIBVIRT_SOCKET
-  return `qemu+unix:///system${socket ? `?socket=${encodeURIComponent(socket)}` : ''}`
+  await write('cacert.pem', asFile(settings.ca_certificate))
+  await write('clientcert.pem', asFile(settings.client_certificate))
+  await write('clientkey.pem', asFile(settings.client_key))
+  return `qemu+tls://${host}:${settings.port ?? 16514}/system?pkipath=${encodeURIComponent(folder)}`
 }
 
 /** Messages are told apart by their English text, and lease times are printed in the local zone. */

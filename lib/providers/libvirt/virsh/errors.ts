@@ -20,7 +20,9 @@ const REFUSALS: [RegExp, string][] = [
 ]
 
 const LOST =
-  /End of file|Broken pipe|Connection reset|connection closed|socket is closed|keepalive|failed to reconnect/i
+  /End of file|Broken pipe|Connection reset|connection closed|socket is closed|keepalive|failed to reconnect|Disconnected from/i
+
+export const isConnectionLost = (stderr: string): boolean => LOST.test(stderr) || stderr.includes(NOT_CONNECTED)
 
 /** Every failure of virsh has the exit status 1, so only its words tell them apart. */
 const REACTIONS: [RegExp, CloudErrorType][] = [

@@ -2,11 +2,10 @@ import { execFile } from 'node:child_process'
 import { pipeline } from 'node:stream/promises'
 import { CloudError } from '@/lib/core/cloud-error'
 import type { HostSettings } from '../specs/account'
-import { prepareUri, virshEnvironment, withFolder } from './endpoint'
+import { virshEnvironment, withUri } from './endpoint'
 import { missingVirsh } from './errors'
 
-export interface Finished {
-  ok: boolean
+export interface Output {
   stdout: string
   stderr: string
 }
@@ -15,14 +14,22 @@ export interface RunOptions {
   write: boolean
   /** Zero for none. */
   deadlineMs: number
+  /** Epoch milliseconds, after which it is not begun. */
+  expiresAt?: number
   /** What virsh reads from /dev/stdin. It ends early if this throws. */
   input?: AsyncIterable<Uint8Array>
 }
 
 /** Runs virsh once. A single argument is a script; several are one command, whose values stay as they are. */
-export function runVirsh(settings: HostSettings, args: string[], options: RunOptions): Promise<Finished> {
-  return withFolder(async (folder) => {
-    const uri = await prepareUri(settings, folder)
+export function runVirsh(
+  settings: HostSettings,
+  args: string[],
+  options: RunOptions,
+): Promise<Output & { ok: boolean }> {
+  return withUri(settings, async (uri) => {
+    // Nothing is awaited between this and the start of virsh.
+    if (options.expiresAt && Date.now() > options.expiresAt)
+      throw new CloudError('busy', 'Nodeyard was held up just before a write to libvirt, so it was not sent.')
     const limits = { timeout: options.deadlineMs, maxBuffer: 1 << 28 }
     const virsh = ['-q', '-c', uri, ...args]
     // Node gives a child a socket as its input, which virsh cannot open as a file. The shell gives it a pipe.
