@@ -1,9 +1,8 @@
 'use client'
 
-import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table'
 import clsx from 'clsx'
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
+import { memo, type ReactNode } from 'react'
 import { SortPicker } from './sort-picker'
 
 export interface Column<Row> {
@@ -23,7 +22,7 @@ export interface Sorting {
 
 export interface DataTableProps<Row> {
   label: string
-  /** Define these outside the component, or each render mounts every cell anew. */
+  /** Define these outside the component, or each render draws every row again. */
   columns: Column<Row>[]
   rows: Row[]
   sorting?: Sorting
@@ -38,29 +37,17 @@ const SHOWN_FROM = {
   widest: '@max-7xl:hidden',
 }
 
-const features = tableFeatures({})
-
 /** On a phone each row becomes a card: its first cell on one line, and the others flowing below. */
 export function DataTable<Row extends { id: string | number }>(props: DataTableProps<Row>): ReactNode {
   const { label, columns, rows, sorting, rowActions } = props
-  const definitions = useMemo(
-    () =>
-      columns.map(
-        ({ header, cell }): ColumnDef<typeof features, Row> => ({ id: header, cell: ({ row }) => cell(row.original) }),
-      ),
-    [columns],
-  )
-  const table = useTable({ features, columns: definitions, data: rows, getRowId: (row) => String(row.id) })
-  const shownFrom = columns.map(({ from }) => from && SHOWN_FROM[from])
-
   return (
     <div className="@container relative overflow-x-auto rounded-md border">
       {sorting && rows.length > 1 && <SortPicker {...{ label, columns, sorting }} />}
       <table aria-label={label} className="@max-2xl:block w-full text-left text-sm">
         <thead className="@max-2xl:hidden border-b bg-panel">
           <tr>
-            {columns.map((column, index) => (
-              <Heading key={column.header} {...{ column, sorting }} className={shownFrom[index]} />
+            {columns.map((column) => (
+              <Heading key={column.header} {...{ column, sorting }} />
             ))}
             {rowActions && (
               <th scope="col">
@@ -70,24 +57,13 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
           </tr>
         </thead>
         <tbody className="@max-2xl:block divide-y">
-          {table.getRowModel().rows.map((row) => (
+          {rows.map((row) => (
             <tr
               key={row.id}
               className="@max-2xl:flex flex-wrap items-baseline gap-x-3 gap-y-1 @max-2xl:px-3 @max-2xl:py-2.5 hover:bg-panel"
             >
-              {row.getAllCells().map((cell, index) => (
-                <td
-                  key={cell.id}
-                  className={clsx(
-                    '@2xl:h-10 @2xl:px-3 @2xl:py-1',
-                    index === 0 ? '@max-2xl:w-full' : 'text-soft',
-                    shownFrom[index],
-                  )}
-                >
-                  <table.FlexRender cell={cell} />
-                </td>
-              ))}
-              {rowActions && <td className="ml-auto self-center @2xl:w-0 @2xl:px-2">{rowActions(row.original)}</td>}
+              <Cells {...{ columns, row }} />
+              {rowActions && <td className="ml-auto self-center @2xl:w-0 @2xl:px-2">{rowActions(row)}</td>}
             </tr>
           ))}
         </tbody>
@@ -96,20 +72,37 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
   )
 }
 
-interface HeadingProps {
-  column: Pick<Column<never>, 'header' | 'sort'>
-  sorting: Sorting | undefined
-  className: string | undefined
+function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
+  return columns.map(({ header, cell, from }, index) => (
+    <td
+      key={header}
+      className={clsx(
+        '@2xl:h-10 @2xl:px-3 @2xl:py-1',
+        index === 0 ? '@max-2xl:w-full' : 'text-soft',
+        from && SHOWN_FROM[from],
+      )}
+    >
+      {cell(row)}
+    </td>
+  ))
 }
 
-function Heading({ column: { header, sort }, sorting, className }: HeadingProps): ReactNode {
+/** A refetch keeps the objects of rows that have not changed, so only the others are drawn again. */
+const Cells = memo(RowCells) as typeof RowCells
+
+interface HeadingProps {
+  column: Pick<Column<never>, 'header' | 'sort' | 'from'>
+  sorting: Sorting | undefined
+}
+
+function Heading({ column: { header, sort, from }, sorting }: HeadingProps): ReactNode {
   const direction = sort && sorting?.by === sort ? sorting.direction : undefined
   const Icon = direction ? { asc: ArrowUp, desc: ArrowDown }[direction] : ChevronsUpDown
   return (
     <th
       scope="col"
       aria-sort={direction && (direction === 'asc' ? 'ascending' : 'descending')}
-      className={clsx('eyebrow h-9 whitespace-nowrap px-3', className)}
+      className={clsx('eyebrow h-9 whitespace-nowrap px-3', from && SHOWN_FROM[from])}
     >
       {sort && sorting ? (
         <button
