@@ -6,6 +6,9 @@ import path from 'node:path'
 import type { TestHost } from './host'
 import { makeSshKey } from './pki'
 
+/** The default, post-quantum one takes most of the time of a login. */
+const QUICK_EXCHANGE = 'KexAlgorithms curve25519-sha256'
+
 /** A loopback port that hands each connection to a command on the test host, as inetd would. */
 async function listen(host: TestHost, command: string[]) {
   const server = createServer({ pauseOnConnect: true }, (socket) => {
@@ -23,7 +26,7 @@ export async function startSsh(host: TestHost) {
   const userKey = await makeSshKey(path.join(host.dir, 'user-key'))
   const config = path.join(host.dir, 'sshd_config')
   const lines = [`HostKey ${hostKey.file}`, `AuthorizedKeysFile ${userKey.file}.pub`, 'StrictModes no', 'UsePAM yes']
-  await writeFile(config, [...lines, 'AuthenticationMethods publickey', ''].join('\n'))
+  await writeFile(config, [...lines, 'AuthenticationMethods publickey', QUICK_EXCHANGE, ''].join('\n'))
   const { port, close } = await listen(host, ['/usr/sbin/sshd', '-i', '-f', config])
   const login = { user: 'root', private_key: userKey.privateKey, host_key: hostKey.publicKey }
   return { settings: { transport: 'ssh', host: '127.0.0.1', port, ...login }, close }
