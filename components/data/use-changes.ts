@@ -23,11 +23,12 @@ export function useChanges(): Link {
   const visible = useSyncExternalStore(
     onVisibilityChange,
     () => !document.hidden,
-    () => false,
+    // So that the first poll need not wait for a second render.
+    () => true,
   )
 
   useEffect(() => {
-    if (!visible) return
+    if (!visible || document.hidden) return
     const stop = new AbortController()
     async function follow(): Promise<void> {
       let since: string | undefined

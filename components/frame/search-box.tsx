@@ -1,4 +1,4 @@
-import { Search } from 'lucide-react'
+import { Command, Search } from 'lucide-react'
 import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 import type { SearchDialogProps } from './search-dialog'
 import type { NavSection } from './sections'
@@ -31,8 +31,9 @@ export function SearchBox({ sections }: { sections: NavSection[] }): ReactNode {
       >
         <Search className="size-3.5" />
         <span className="max-sm:sr-only">Search by name or address</span>
-        <kbd aria-hidden className="ml-auto font-sans text-xs max-sm:hidden">
-          ⌘K
+        <kbd aria-hidden className="ml-auto flex items-center font-sans text-xs max-sm:hidden">
+          {/* As a character, it would cost every page a font file of 105 kB. */}
+          <Command className="size-2.5" />K
         </kbd>
       </button>
       {open && Dialog && <Dialog sections={sections} onClose={() => setOpen(false)} />}
