@@ -20,18 +20,18 @@ class Session {
     // Its line editor is to load no settings and keep no history.
     const env = { ...virshEnvironment(), INPUTRC: '/dev/null', XDG_CACHE_HOME: '/dev/null' }
     this.child = spawn('virsh', ['-q', '-c', uri], { env })
-    for (const stream of ['stdout', 'stderr'] as const)
-      this.child[stream].setEncoding('utf8').on('data', (text: string) => {
-        if (this.running) this.running.heard(stream, text)
-        // Between scripts it speaks only of a connection that broke.
-        else if (stream === 'stderr') this.retire()
-      })
     const ended = (error?: Error): void => {
       this.isOver = true
       this.running?.ended(error)
     }
     this.child.on('close', () => ended())
     this.child.on('error', (error: NodeJS.ErrnoException) => ended(error.code === 'ENOENT' ? missingVirsh() : error))
+    for (const stream of ['stdout', 'stderr'] as const)
+      this.child[stream].setEncoding('utf8').on('data', (text: string) => {
+        if (this.running) this.running.heard(stream, text)
+        // Between scripts it speaks only of a connection that broke.
+        else if (stream === 'stderr') this.retire()
+      })
     this.child.stdin.on('error', () => this.retire())
     // While a script runs, its deadline keeps the process alive.
     this.child.unref()
