@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { readInventory } from '@/test/ansible'
 import { guestImage } from '@/test/libvirt/guests'
-import { startHost, type TestHost } from '@/test/libvirt/host'
+import { IMAGES, startHost, type TestHost } from '@/test/libvirt/host'
 import { has } from '@/test/needs'
 import { expect, isolatedTest, signIn } from './fixtures'
 import {
@@ -104,7 +104,7 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
   const [pool] = (await server.api('GET', '/pools')).body.items
   await visit(page, `${server.url}/pools/${pool.id}`)
   await expect.poll(nodes, { timeout: 120_000 }).toMatchObject([{ Name: 'web-1', Health: 'healthy' }])
-  const address = /inet ([\d.]+)/.exec(await host.inGuest('web-1', 'ip -4 addr show eth0'))?.[1] ?? 'none'
+  const address = await host.addressIn('web-1')
   await expect(page.getByRole('table', { name: 'Nodes' }).getByText(address, { exact: true })).toBeVisible()
 
   await test.step('a change made with virsh shows by itself, and the VM can be started again', async () => {
@@ -146,21 +146,37 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     expect(await images('delete', 'second.qcow2', '--yes')).toMatchObject({ status: 0 })
   })
 
-  await test.step('edit and scale', async () => {
-    await visit(page, `${server.url}/pools/${pool.id}/edit`)
-    await findArgument(page, 'memory')
+  await test.step('give the VM more disk and memory', async () => {
+    await expect(page.getByRole('main')).toContainText('root 2 GiB, data 1 GiB')
+    await page.getByRole('link', { name: 'Change for the pool' }).click()
     await field(page, 'Memory').fill('160')
+    await field(page, 'Root disk').fill('3')
     await reviewPlan(page)
     await expect(page.getByText('Restarts web-1')).toBeVisible()
+    await expect(page.getByText('Grows the root disk of web-1 from 2 to 3 GiB')).toBeVisible()
     await applyPlan(page)
     expect(await host.virsh('dominfo', 'web-1')).toMatch(/Max memory: +163840 KiB/)
+    expect(await host.virsh('domblkinfo', 'web-1', 'vda')).toMatch(new RegExp(`Capacity: +${3 * 2 ** 30}\n`))
+  })
 
-    await visit(page, `${server.url}/pools/${pool.id}`)
-    await button(page, 'Scale').click()
-    await field(page, 'VMs').fill('2')
-    await reviewPlan(page)
+  await test.step('grow the group to three, and shrink it to two, keeping the volumes', async () => {
+    async function reviewScale(size: number) {
+      await visit(page, `${server.url}/pools/${pool.id}`)
+      await button(page, 'Scale').click()
+      await field(page, 'VMs').fill(String(size))
+      await reviewPlan(page)
+    }
+    await reviewScale(3)
     await applyPlan(page)
-    expect(await host.domains()).toEqual(['web-1', 'web-2'])
+    const runs = () => host.virsh('domid web-1; domid web-2')
+    const before = await runs()
+
+    await reviewScale(2)
+    await expect(page.getByText('Deletes web-3.')).toBeVisible()
+    await expect(page.getByText(/Keeps web-3.volume-data.qcow2.* gets its volumes back/)).toBeVisible()
+    await applyPlan(page, { typed: 'web' })
+    expect([await host.domains(), await runs()]).toEqual([['web-1', 'web-2'], before])
+    expect((await host.files()).filter((file) => file.startsWith('web-3'))).toEqual(['web-3.volume-data.qcow2'])
   })
 
   await test.step('delete the VMs, which keeps their volumes, and then the image', async () => {
@@ -169,12 +185,12 @@ test('an uploaded image boots as a real VM, whose leased address shows on the pa
     await expect(page.getByText(/Keeps .*web-1.volume-data.qcow2/)).toBeVisible()
     await applyPlan(page, { typed: 'web' })
     await visit(page, `${server.url}/operations?tab=leftovers`)
-    await expect.poll(() => readTable(page, 'Leftovers')).toHaveLength(2)
+    await expect.poll(() => readTable(page, 'Leftovers')).toHaveLength(3)
 
     await visit(page, `${server.url}/accounts/${pool.accountId}`)
     await button(page, 'Delete guest.qcow2').click()
     await field(page, 'Type guest.qcow2 to confirm').fill('guest.qcow2')
     await button(page.getByRole('dialog'), 'Delete').click()
-    await expect.poll(host.files).toEqual(['tiny.qcow2', 'web-1.volume-data.qcow2', 'web-2.volume-data.qcow2'])
+    await expect.poll(host.files).toEqual([...IMAGES, ...[1, 2, 3].map((index) => `web-${index}.volume-data.qcow2`)])
   })
 })

@@ -12,6 +12,7 @@ import { Readiness } from '../kubernetes/readiness'
 import { apiPath, paths } from '../paths'
 import { usePlanDialog } from '../plans/plan-dialog'
 import type { ApplyPlan } from '../plans/plan-review'
+import { lacking } from '../roles'
 import { StatusBadge } from '../status/badges'
 import { StaleNotice } from '../status/stale-notice'
 import { type Column, DataTable } from '../table/data-table'
@@ -77,7 +78,7 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
         <Fact label="Kubernetes">
           {kubernetes ? <Readiness report={kubernetes} /> : link && LINK_WORDS[link.state]}
         </Fact>
-        <Fact label="Machine">{node.machineType}</Fact>
+        <Fact label="Machine">{node.machineType && <Machine node={node} />}</Fact>
         <Fact label="Zone">{node.zone}</Fact>
         <Fact label={resource.category}>
           <Link className="link" href={paths.resource(resource)}>
@@ -120,6 +121,21 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
       )}
       {dialog}
     </Page>
+  )
+}
+
+/** A node's size is a setting of its pool, which is not where people first look for it. */
+function Machine({ node: { machineType, resource, role, goneAt } }: { node: NodeDetail }): ReactNode {
+  const mayChange = resource.managed && resource.category !== 'cluster' && !goneAt && !lacking(role, 'editor')
+  return (
+    <>
+      <span>{machineType}</span>
+      {mayChange && (
+        <Link className="link" href={paths.editResource(resource)}>
+          Change for the pool
+        </Link>
+      )}
+    </>
   )
 }
 

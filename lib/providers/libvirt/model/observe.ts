@@ -60,6 +60,9 @@ function observeNode(host: Host, machine: Machine): ObservedNode {
   const addresses = host.addresses.get(domain.uuid) ?? []
   const ips = addresses.map(({ address }) => address)
   const sources = [...new Set(addresses.map(({ source }) => SOURCE_LABELS[source]))]
+  const disks = machine.disks.flatMap(({ role, name, volume }) =>
+    volume && role !== 'seed' ? `${name} ${describeBytes(volume.capacity)}` : [],
+  )
   const { hostname, fqdn } = namesOf(machine)
   return {
     cloudId: domain.uuid,
@@ -75,6 +78,7 @@ function observeNode(host: Host, machine: Machine): ObservedNode {
       hostname: hostname ?? undefined,
       fqdn: fqdn ?? undefined,
       address_source: sources.join(', ') || undefined,
+      disks: disks.join(', ') || undefined,
       mac: domain.nics.map(({ mac }) => mac).join(', ') || undefined,
     },
   }

@@ -46,7 +46,7 @@ export function planAddition(
     )
     checkIdentity(draft, group, index, spec)
     for (const disk of wantedDisks(draft.host, { group, index, spec, build: FUTURE_BUILD, builtAt: 0 }))
-      checkDisk(draft, disk, spec)
+      checkDisk(draft, disk, spec, name)
     draft.steps.push(
       plannedStep('define', `Define ${name}`, { group, index, spec, incarnation, hypervisor }),
       plannedStep('configure', `Make the disks of ${name}`, {

@@ -32,14 +32,14 @@ export function checkCapacity(draft: Draft): void {
   weigh(
     demand.memory,
     freeMemory,
-    `Needs ${describeMemory(demand.memory)} of memory, and the host has ${describeMemory(freeMemory)} free.`,
+    `Needs ${describeMemory(demand.memory)} more memory, and the host has ${describeMemory(freeMemory)} free.`,
   )
   for (const { name, available } of host.pools) {
     const needed = demand.storage.get(name) ?? 0
     weigh(
       needed,
       available,
-      `Needs up to ${describeBytes(needed)} in the pool ${name}, which has ${describeBytes(available)} free.`,
+      `Needs up to ${describeBytes(needed)} more in the pool ${name}, which has ${describeBytes(available)} free.`,
     )
   }
   const promised = promisedCpus(host) + demand.vcpu

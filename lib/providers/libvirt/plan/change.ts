@@ -71,7 +71,8 @@ export function planChange(
   if (resizes) planResize(draft, machine, spec)
 
   for (const disk of wantedDisks(draft.host, { ...record, spec, build: rebuilds ? FUTURE_BUILD : record.build })) {
-    if (rebuilds || aspects.includes(disk.role === 'root' ? 'root' : 'disks')) checkDisk(draft, disk, spec, domain)
+    if (rebuilds || aspects.includes(disk.role === 'root' ? 'root' : 'disks'))
+      checkDisk(draft, disk, spec, target.name, domain)
   }
   const isDropped = ({ role, name }: DiskIdentity): boolean =>
     (role === 'disk' || role === 'volume') &&

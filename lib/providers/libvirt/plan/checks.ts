@@ -65,7 +65,7 @@ export function checkIdentity(draft: Draft, group: string, index: number, spec: 
 }
 
 /** Checks one disk, and counts the storage that it adds. */
-export function checkDisk(draft: Draft, disk: WantedDisk, spec: MachineSpec, self?: Domain): void {
+export function checkDisk(draft: Draft, disk: WantedDisk, spec: MachineSpec, machine: string, self?: Domain): void {
   const { existing, entry, sizeGb } = disk
   const given =
     entry === '' ? undefined : spec[disk.role === 'disk' ? 'disks' : 'volumes']?.find(({ name }) => name === disk.name)
@@ -91,6 +91,10 @@ export function checkDisk(draft: Draft, disk: WantedDisk, spec: MachineSpec, sel
     draft.refuse(`${entry}.name`, `${existing.name} already exists, and is not a qcow2 volume.`)
   }
   if (!isAttached) draft.say('info', 'Attaches again, with its data: %s.', existing.name)
-  if (present < sizeGb)
-    draft.say('info', `Grows %s to ${sizeGb} GiB. The data stays; the guest must grow its file system.`, existing.name)
+  if (present >= sizeGb) return
+  const growth = `of %s from ${present} to ${sizeGb} GiB. The data stays.`
+  const sentence = given
+    ? `Grows the disk ${disk.name} ${growth} The guest must then grow its file system.`
+    : `Grows the root disk ${growth} cloud-init grows its file system at the next boot.`
+  draft.say('info', sentence, machine)
 }

@@ -101,7 +101,10 @@ function planUpdate(
 
   if (draft.destroyed.length > 0 || total < group.length) {
     draft.confirmations.push(
-      destroyConfirmation(name, `Destroy ${count(draft.destroyed.length, 'disk')} of ${name}, with the data.`),
+      destroyConfirmation(
+        name,
+        `Destroy ${count(draft.destroyed.length, 'disk')} of ${name}, with the data. Persistent volumes stay.`,
+      ),
     )
   }
   return total

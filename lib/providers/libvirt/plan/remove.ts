@@ -14,7 +14,9 @@ export function planFates(draft: Draft, machine: Machine, leaves: (disk: DiskIde
   const fates: Fates = { destroy: [], keep: [] }
   const keep = (volume: Volume): void => {
     fates.keep.push(partOf(volume))
-    draft.say('info', 'Keeps %s, with the data, among the leftovers.', volume.name)
+    const isOurs = identify(machine.record, volume.name).role === 'volume'
+    const later = isOurs ? ' A later VM of the same number gets its volumes back.' : ''
+    draft.say('info', `Keeps %s, with the data, among the leftovers.${later}`, volume.name)
   }
   // By name, not by attachment: a build that broke off may have made a disk and not attached it.
   for (const volume of draft.host.volumes.values()) {

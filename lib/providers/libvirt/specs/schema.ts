@@ -46,7 +46,7 @@ const fields = z.strictObject({
   }),
   number: field(z.int().min(1, 'Must be at least 1. To remove every VM, delete the resource.').max(500).optional(), {
     label: 'Number of VMs',
-    help: 'Raising it adds VMs, and lowering it destroys those with the highest numbers. The others are not touched.',
+    help: 'Raising it adds VMs, and lowering it destroys those with the highest numbers, but keeps their persistent volumes. The others are not touched.',
     default: 1,
     group: 'Machines',
     common: true,
@@ -68,6 +68,7 @@ const fields = z.strictObject({
     help: 'For each VM.',
     placeholder: 'From the flavor',
     group: 'Size',
+    common: true,
     effect: 'restart',
   }),
   memory: field(z.int().min(64).max(16_777_216).optional(), {
@@ -76,6 +77,7 @@ const fields = z.strictObject({
     unit: 'MiB',
     placeholder: 'From the flavor',
     group: 'Size',
+    common: true,
     effect: 'restart',
   }),
   disk_gb: field(gibibytes.optional(), {
@@ -84,6 +86,7 @@ const fields = z.strictObject({
     unit: 'GiB',
     placeholder: 'From the flavor',
     group: 'Size',
+    common: true,
   }),
   disks: field(z.array(diskEntry).optional(), {
     label: 'Ephemeral disks',
