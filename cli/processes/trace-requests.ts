@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { subscribe } from 'node:diagnostics_channel'
 import { EventEmitter, once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import { announceStop } from '@/lib/services/changes/stopping'
 import { log, logContext } from '@/lib/store/log'
 
 const REQUEST_ID = /^[\w.-]{8,128}$/
@@ -17,7 +18,7 @@ interface RequestStart {
 /** Gives each request an id, which its reply and its log lines carry. A proxy's `X-Request-Id` is kept. */
 export function traceRequests(): { finished(): Promise<void> } {
   const events = new EventEmitter()
-  let open = 0
+  const open = new Set<ServerResponse>()
   let listener: Server | undefined
 
   subscribe('http.server.request.start', (message) => {
@@ -34,7 +35,7 @@ export function traceRequests(): { finished(): Promise<void> } {
     logContext.enterWith({ requestId })
     listener = server
     server.requestTimeout = LONGEST_UPLOAD_MS
-    open += 1
+    open.add(response)
     response.once('close', () => {
       const { statusCode: status } = response
       const level = status >= 500 ? 'error' : request.method === 'GET' ? 'debug' : 'info'
@@ -42,15 +43,19 @@ export function traceRequests(): { finished(): Promise<void> } {
         { requestId, method: request.method, path, status, ms: Math.round(performance.now() - began) },
         'request',
       )
-      if (--open === 0) events.emit('idle')
+      open.delete(response)
+      if (open.size === 0) events.emit('idle')
     })
   })
 
   return {
-    /** Takes no new connection, and resolves once every request under way has its reply. */
+    /** Takes no new request, ends the long polls, and resolves once every request under way has its reply. */
     async finished() {
       listener?.close()
-      if (open > 0) await once(events, 'idle')
+      // Otherwise an open page would ask again on the same connection.
+      for (const response of open) response.shouldKeepAlive = false
+      announceStop()
+      if (open.size > 0) await once(events, 'idle')
     },
   }
 }

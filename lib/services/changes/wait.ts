@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { EVERYTHING } from '@/lib/store/changes'
 import { type Caller, roleOn } from '../caller'
 import { type Feed, openFeed } from './feed'
+import { stopping } from './stopping'
 
 /** Below the idle limit of common proxies. */
 export const LONGEST_WAIT_MS = 25_000
@@ -31,11 +32,13 @@ export async function waitForChange(
   return { revision: revisionFor(caller, feed) }
 }
 
-/** Aborts after `waitMs`, or as soon as the client leaves. */
+/** Aborts after `waitMs`, or as soon as the client leaves or the server stops. */
 export function deadlineFor(request: AbortSignal, waitMs = LONGEST_WAIT_MS): AbortSignal {
   // Not AbortSignal.any with a timeout signal: Node 20 may collect that one before it fires.
   const deadline = new AbortController()
   setTimeout(() => deadline.abort(), waitMs).unref()
   request.addEventListener('abort', () => deadline.abort(), { once: true })
+  stopping.addEventListener('abort', () => deadline.abort(), { signal: deadline.signal })
+  if (stopping.aborted) deadline.abort()
   return deadline.signal
 }
