@@ -18,14 +18,11 @@ export function keyFile({ privateKey }: KeyPair): string {
 
 type Claims = { iss?: string; aud?: string; scope?: string; iat?: number; exp?: number }
 
-/** The claims of a JWT that the account's key signed and that holds now. */
+/** The claims of a JWT that one of the account's keys signed and that holds now. */
 function verifiedClaims(cloud: Cloud, keys: KeyPair, jwt: string): Claims | undefined {
   const [header = '', payload = '', signature = ''] = jwt.split('.')
-  const isSigned = verify(
-    'sha256',
-    Buffer.from(`${header}.${payload}`),
-    keys.publicKey,
-    Buffer.from(signature, 'base64url'),
+  const isSigned = [keys.publicKey, ...Object.values(cloud.settings().furtherKeys ?? {})].some((key) =>
+    verify('sha256', Buffer.from(`${header}.${payload}`), key, Buffer.from(signature, 'base64url')),
   )
   if (!isSigned || cloud.settings().revoked) return undefined
   const claims: Claims = JSON.parse(Buffer.from(payload, 'base64url').toString())

@@ -1,4 +1,6 @@
+import { newKeyPair } from '../kit/crypto'
 import type { Controls } from '../kit/emulator'
+import { keyFile } from './auth'
 import { memberName, resizeGroup } from './groups'
 import { allGroups, type Machine, machinesOf } from './machines'
 import { isNewer, VERSIONS } from './offer'
@@ -11,6 +13,10 @@ export interface GkeControls extends Controls {
   resizeZone(target: { pool: string; zone: string; size: number }): void
   /** Makes a cluster report a real Kubernetes API as its own. `endpoint` is `HOST:PORT`. */
   setKubernetesApi(target: { cluster: string; endpoint: string; caData: string }): void
+  /** Gives the service account a further key. `credentials` is its file. */
+  createKey(): { id: string; credentials: string }
+  /** Ends such a key's life. Tokens that it has earned hold until `expireTokens`. */
+  expireKey(target: { id: string }): void
 }
 
 export function createControls(cloud: Cloud): GkeControls {
@@ -81,6 +87,16 @@ export function createControls(cloud: Cloud): GkeControls {
     },
     expireTokens: () => cloud.change({ accessToken: undefined }),
     setKeyRevoked: ({ revoked }) => cloud.change({ revoked }),
+    createKey() {
+      const [id, pair] = [cloud.newId(), newKeyPair()]
+      cloud.change({ furtherKeys: { ...cloud.settings().furtherKeys, [id]: pair.publicKey } })
+      return { id, credentials: keyFile(pair) }
+    },
+    expireKey({ id }) {
+      const { [id]: expired, ...furtherKeys } = cloud.settings().furtherKeys ?? {}
+      if (!expired) throw new Error(`There is no key ${id}.`)
+      cloud.change({ furtherKeys })
+    },
     setKubernetesApi({ cluster, ...kubernetes }) {
       const row = named(cloud.clusters.values, cluster)
       cloud.clusters.set(row.path, { ...row, kubernetes })

@@ -79,6 +79,8 @@ interface Settings {
   stockOut: string[]
   revoked: boolean
   accessToken?: string
+  /** The public halves of the keys made since the first, by id, for as long as they hold. */
+  furtherKeys?: Record<string, string>
   seeded?: boolean
 }
 

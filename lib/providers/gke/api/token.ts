@@ -50,7 +50,9 @@ export function openTokens(key: Key, url: string, http: OAuth2Client['transporte
     })
     if (!data.access_token) {
       const reason = data.error_description ?? 'No token came back.'
-      throw new CloudError('denied', `Google refused the key of ${key.client_email}: ${reason}`, { code: data.error })
+      const hint = data.error === 'invalid_grant' ? ', which may have expired or been withdrawn' : ''
+      const message = `Google refused the key${hint}. For ${key.client_email} it says: ${reason}`
+      throw new CloudError('denied', message, { code: data.error })
     }
     held = { token: data.access_token, renewAt: Date.now() + (data.expires_in ?? 0) * 1000 - RENEW_EARLY_MS }
     return held.token
