@@ -1,19 +1,18 @@
 'use server'
 
 import type { Outcome } from '@/components/data/outcome'
-import type { Spec } from '@/lib/core/json'
 import { createAccount } from '@/lib/services/accounts/create'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
 import { removeAccount } from '@/lib/services/accounts/remove'
 import { testConnection } from '@/lib/services/accounts/test-connection'
 import { updateAccount } from '@/lib/services/accounts/update'
-import type { AccountChange, AccountView, ConnectionTest } from '@/lib/services/accounts/views'
+import type { AccountChange, AccountInput, AccountView, ConnectionTest } from '@/lib/services/accounts/views'
 import { startSandbox } from '@/lib/services/sandbox/start'
 import { act } from '../_lib/act'
 
 export async function createAccountAction(
   provider: string,
-  input: { name: string; settings: Spec },
+  input: Omit<AccountInput, 'provider'>,
 ): Promise<Outcome<AccountView>> {
   return act('create account', (caller) => createAccount(caller, { ...input, provider }))
 }

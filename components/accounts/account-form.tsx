@@ -7,7 +7,7 @@ import { type Spec, stableJson } from '@/lib/core/json'
 import { isBlocking, NAME_PATH } from '@/lib/core/problem'
 import { shapeOf } from '@/lib/core/shape'
 import { providerOf } from '@/lib/providers/specs'
-import type { AccountView, ConnectionTest } from '@/lib/services/accounts/views'
+import type { AccountInput, AccountView, ConnectionTest } from '@/lib/services/accounts/views'
 import type { Action, Refusal } from '../data/outcome'
 import { useAction } from '../data/use-action'
 import { FieldGroups } from '../form/field-groups'
@@ -17,6 +17,7 @@ import { NameField } from '../form/name-field'
 import { useGeneratedForm } from '../form/use-generated-form'
 import { paths } from '../paths'
 import { Button, ButtonLink } from '../ui/button'
+import { CheckField } from '../ui/choice-fields'
 import { Notice } from '../ui/notice'
 import { readAccount } from './read-account'
 
@@ -24,7 +25,7 @@ interface AccountFormProps {
   provider: string
   /** Given when editing. */
   account?: AccountView
-  save: Action<[{ name: string; settings: Spec }], AccountView>
+  save: Action<[Omit<AccountInput, 'provider'>], AccountView>
   test: Action<[ConnectionTest], { message: string }>
 }
 
@@ -49,6 +50,7 @@ export function AccountForm({ provider, account, save, test }: AccountFormProps)
   const testing = useAction(test)
   const [leaving, startLeaving] = useTransition()
   const [verdict, setVerdict] = useState<Verdict>()
+  const [readOnly, setReadOnly] = useState(false)
 
   function report(title: string, settings: Spec, { problems, message }: Refusal): void {
     refuse(problems)
@@ -69,7 +71,7 @@ export function AccountForm({ provider, account, save, test }: AccountFormProps)
     setVerdict(undefined)
     const reading = validate()
     if (!reading) return
-    const outcome = await saving.run({ name: reading.name, settings: reading.patch })
+    const outcome = await saving.run({ name: reading.name, settings: reading.patch, ...(readOnly && { readOnly }) })
     if (outcome.ok) startLeaving(() => router.push(paths.account(outcome.value.id)))
     else report('The account was not saved', reading.patch, outcome.refusal)
   }
@@ -86,6 +88,14 @@ export function AccountForm({ provider, account, save, test }: AccountFormProps)
           groups={[]}
           first={<NameField help="What resource files and commands call it, such as prod-eu." />}
         />
+        {!account && (
+          <CheckField
+            label="Read-only"
+            help="Nodeyard watches, imports and plans, and sends no write. An admin can lift this on the account's page."
+            checked={readOnly}
+            onChange={({ target }) => setReadOnly(target.checked)}
+          />
+        )}
         <FormFooter notice={notice}>
           <Button busy={testing.pending} onClick={() => void runTest()} className="mr-auto">
             <Plug />

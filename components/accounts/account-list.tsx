@@ -10,15 +10,17 @@ import { NameCell, Reason } from '../table/cells'
 import type { Column } from '../table/data-table'
 import type { Seed } from '../table/list-query'
 import { LiveList } from '../table/live-list'
+import { Badge } from '../ui/badge'
 import { Empty } from '../ui/empty'
 import { Ago } from '../ui/time'
 
 const COLUMNS: Column<AccountView>[] = [
   {
     header: 'Name',
-    cell: ({ id, name, sandbox }) => (
+    cell: ({ id, name, sandbox, readOnlyReason }) => (
       <NameCell href={paths.account(id)} name={name}>
         {sandbox && <SandboxBadge />}
+        {readOnlyReason && <Badge title={readOnlyReason}>Read-only</Badge>}
       </NameCell>
     ),
   },

@@ -15,6 +15,7 @@ import { apiPath, paths } from '../paths'
 import { lacking } from '../roles'
 import { SandboxBadge, StatusBadge } from '../status/badges'
 import { ActionMenu } from '../ui/action-menu'
+import { Badge } from '../ui/badge'
 import { Button, ButtonLink } from '../ui/button'
 import { ConfirmDialog } from '../ui/confirm-dialog'
 import { Fact, Facts } from '../ui/facts'
@@ -52,6 +53,7 @@ export function AccountPage({ initial, refresh, remove, setGuardRails, children 
         <>
           <StatusBadge status={account.status} />
           {account.sandbox && <SandboxBadge />}
+          {account.readOnlyReason && <Badge title={account.readOnlyReason}>Read-only</Badge>}
         </>
       }
       actions={

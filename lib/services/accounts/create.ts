@@ -13,6 +13,7 @@ export async function createAccount(caller: Caller, input: AccountInput): Promis
   const name = given.name.trim()
   const { settings, problems } = readSettings(providerNamed(given.provider), given.settings)
   refuseBlocking([...nameProblems(name), ...problems])
-  const account = await insertAccount(caller, { name, provider: given.provider, settings, sandbox: false })
+  const { provider, readOnly } = given
+  const account = await insertAccount(caller, { name, provider, settings, readOnly, sandbox: false })
   return getAccount(caller, account.id)
 }

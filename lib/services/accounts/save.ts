@@ -19,6 +19,7 @@ export interface NewAccount {
   provider: string
   /** Valid, with secrets open. */
   settings: Spec
+  readOnly?: boolean
   sandbox: boolean
 }
 
@@ -32,7 +33,8 @@ export function insertAccount(actor: Actor, values: NewAccount): Promise<Account
       .returning()
     if (!account) throw invalid([nameTaken(values.name)])
     await storeSecrets(tx, sealed.rows)
-    await writeAudit(tx, actor, { action: 'account.create', account, target: account, after: maskedSettings(account) })
+    const after = { ...maskedSettings(account), ...(account.readOnly && { readOnly: true }) }
+    await writeAudit(tx, actor, { action: 'account.create', account, target: account, after })
     await enqueue(tx, 'sync', account.id)
     await announceChange(tx, EVERYTHING)
     return account

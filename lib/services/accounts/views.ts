@@ -26,7 +26,13 @@ export type AccountView = z.infer<typeof accountView>
 
 export const accountQuery = z.object({ ...pageQuery, account: z.string().optional() })
 
-export const accountInput = z.strictObject({ name: z.string(), provider: z.string(), settings: jsonObject })
+export const accountInput = z.strictObject({
+  name: z.string(),
+  provider: z.string(),
+  settings: jsonObject,
+  /** Sets that guard rail from the start. */
+  readOnly: z.boolean().optional(),
+})
 export type AccountInput = z.input<typeof accountInput>
 
 /** An omitted or masked secret is unchanged. */
