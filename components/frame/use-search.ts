@@ -5,6 +5,7 @@ import { getJson } from '../data/get-json'
 import { useDebounced } from '../data/use-debounced'
 import type { Listed } from '../data/use-live'
 import { apiPath, paths } from '../paths'
+import { statusOf } from '../resources/status'
 
 export interface Hit {
   href: string
@@ -35,7 +36,7 @@ function resourceHit(resource: ResourceView): Hit {
     type: resource.category,
     label: resource.name,
     detail: resource.cluster?.name ?? resource.location ?? undefined,
-    status: resource.phase,
+    status: statusOf(resource),
     account: { name: resource.account, sandbox: resource.sandbox },
   }
 }

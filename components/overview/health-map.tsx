@@ -4,6 +4,7 @@ import { HEALTHS, type ZoneHealth } from '@/lib/core/observation'
 import type { ResourceView } from '@/lib/services/resources/views'
 import { AccountName } from '../accounts/account-name'
 import { paths } from '../paths'
+import { statusOf } from '../resources/status'
 import { StatusBadge } from '../status/badges'
 import { describeHealth, HEALTH_MARK, HealthBar, totalOf } from '../status/health-bar'
 import { Link } from '../ui/link'
@@ -20,7 +21,7 @@ export function HealthMap({ pools }: { pools: ResourceView[] }): ReactNode {
           <Link href={paths.resource(pool)} className="min-w-0 flex-1 rounded-md border p-3.5 hover:border-control">
             <span className="flex items-center gap-2">
               <span className="truncate font-medium">{pool.name}</span>
-              {pool.phase !== 'ready' && <StatusBadge status={pool.phase} />}
+              {statusOf(pool) !== 'ready' && <StatusBadge status={statusOf(pool)} />}
               <span className="ml-auto whitespace-nowrap text-faint text-sm tabular-nums">
                 <span className="text-ink">{pool.nodes.healthy}</span> of {pool.nodes.wanted}
               </span>

@@ -18,6 +18,7 @@ import { Empty } from '../ui/empty'
 import { None } from '../ui/facts'
 import { Link } from '../ui/link'
 import { ResourceMarks } from './resource-marks'
+import { statusOf } from './status'
 
 const LEADING: Column<ResourceView>[] = [
   {
@@ -34,10 +35,10 @@ const LEADING: Column<ResourceView>[] = [
   },
   {
     header: 'Status',
-    cell: ({ phase, reason, staleSince }) => (
+    cell: (resource) => (
       <>
-        <StatusBadge status={phase} />
-        {staleSince ? <Staleness since={staleSince} /> : <Reason text={reason} />}
+        <StatusBadge status={statusOf(resource)} />
+        {resource.staleSince ? <Staleness since={resource.staleSince} /> : <Reason text={resource.reason} />}
       </>
     ),
   },

@@ -33,6 +33,7 @@ import { ResourceMarks } from './resource-marks'
 import { ResourceNotices } from './resource-notices'
 import { ResourceOutputs } from './resource-outputs'
 import { SpecView } from './spec-view'
+import { statusOf } from './status'
 
 interface ResourcePageProps {
   initial: ResourceDetail
@@ -73,7 +74,7 @@ export function ResourcePage({ initial, nodes, actions }: ResourcePageProps): Re
       trail={[isCluster ? { label: 'Clusters', href: paths.clusters() } : { label: 'Pools', href: paths.pools() }]}
       badges={
         <>
-          <StatusBadge status={resource.phase} />
+          <StatusBadge status={statusOf(resource)} />
           <ResourceMarks resource={resource} />
         </>
       }
