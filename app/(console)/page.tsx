@@ -6,13 +6,20 @@ import { OverviewPage } from '@/components/overview/overview-page'
 import { Welcome } from '@/components/overview/welcome'
 import { paths } from '@/components/paths'
 import { CreateButton } from '@/components/resources/create-button'
+import { listApprovals } from '@/lib/services/approvals/list'
 import { getOverview } from '@/lib/services/overview/get'
 
 export const metadata: Metadata = { title: 'Overview' }
 
 export default async function Overview(): Promise<ReactNode> {
   const caller = await pageCaller(paths.overview())
-  const overview = await getOverview(caller)
+  const [overview, awaited] = await Promise.all([getOverview(caller), listApprovals(caller)])
   if (overview.accounts.length === 0) return <Welcome isAdmin={caller.isAdmin} startSandbox={startSandboxAction} />
-  return <OverviewPage initial={overview} createPool={<CreateButton category="pool" allowed={mayCreate(caller)} />} />
+  return (
+    <OverviewPage
+      initial={overview}
+      awaited={awaited}
+      createPool={<CreateButton category="pool" allowed={mayCreate(caller)} />}
+    />
+  )
 }

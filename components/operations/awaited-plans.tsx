@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react'
 import type { PlanView } from '@/lib/services/plans/views'
 import { AccountLink } from '../accounts/account-link'
-import { type Listed, useLive } from '../data/use-live'
+import { type Listed, useLiveView } from '../data/use-live'
 import { apiPath, paths } from '../paths'
 import { NameCell } from '../table/cells'
 import { type Column, DataTable } from '../table/data-table'
@@ -28,8 +28,8 @@ const COLUMNS: Column<PlanView>[] = [
 ]
 
 /** Nothing, while no plan waits. */
-export function AwaitedPlans(): ReactNode {
-  const plans = useLive<Listed<PlanView>>(apiPath('approvals')).data?.items ?? []
+export function AwaitedPlans({ initial }: { initial: Listed<PlanView> }): ReactNode {
+  const plans = useLiveView(apiPath('approvals'), initial).items
   if (plans.length === 0) return null
   return (
     <Section title="Plans that wait for someone">

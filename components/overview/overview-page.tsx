@@ -4,8 +4,9 @@ import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AccountView } from '@/lib/services/accounts/views'
 import type { OverviewView } from '@/lib/services/overview/views'
+import type { PlanView } from '@/lib/services/plans/views'
 import { AccountName } from '../accounts/account-name'
-import { useLiveView } from '../data/use-live'
+import { type Listed, useLiveView } from '../data/use-live'
 import { AwaitedPlans } from '../operations/awaited-plans'
 import { apiPath, paths } from '../paths'
 import { StatusBadge } from '../status/badges'
@@ -17,13 +18,19 @@ import { Concerns } from './concerns'
 import { FleetSummary } from './fleet-summary'
 import { HealthMap } from './health-map'
 
-export function OverviewPage({ initial, createPool }: { initial: OverviewView; createPool: ReactNode }): ReactNode {
+interface OverviewPageProps {
+  initial: OverviewView
+  awaited: Listed<PlanView>
+  createPool: ReactNode
+}
+
+export function OverviewPage({ initial, awaited, createPool }: OverviewPageProps): ReactNode {
   const overview = useLiveView(apiPath('overview'), initial)
   const { pools, poolCount } = overview
   return (
     <Page title="Overview" actions={createPool}>
       <FleetSummary nodes={overview.nodes} />
-      <AwaitedPlans />
+      <AwaitedPlans initial={awaited} />
       <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <Concerns overview={overview} />
         <Section title="Accounts" aside="Last read">

@@ -6,6 +6,7 @@ import { AwaitedPlans } from '@/components/operations/awaited-plans'
 import { OperationTabs } from '@/components/operations/operation-tabs'
 import { paths } from '@/components/paths'
 import { Page } from '@/components/ui/page'
+import { listApprovals } from '@/lib/services/approvals/list'
 import { listOperations } from '@/lib/services/operations/list'
 
 export const metadata: Metadata = { title: 'Operations' }
@@ -13,13 +14,14 @@ export const metadata: Metadata = { title: 'Operations' }
 export default async function Operations({ searchParams }: RouteProps): Promise<ReactNode> {
   const search = await searchParams
   const caller = await pageCaller(paths.operations(), search)
-  const [seed, accounts] = await Promise.all([
+  const [seed, accounts, awaited] = await Promise.all([
     seedOf((query) => listOperations(caller, query), search),
     accountNames(caller),
+    listApprovals(caller),
   ])
   return (
     <Page title="Operations">
-      <AwaitedPlans />
+      <AwaitedPlans initial={awaited} />
       <OperationTabs {...{ seed, accounts }} planCleanUp={planCleanUpAction} apply={applyPlanAction} />
     </Page>
   )
