@@ -4,7 +4,6 @@ import { RefreshCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '@/lib/core/words'
 import type { OperationView } from '@/lib/services/operations/views'
-import type { PlanView } from '@/lib/services/plans/views'
 import { AccountLink } from '../accounts/account-link'
 import type { Action } from '../data/outcome'
 import { useAction } from '../data/use-action'
@@ -12,7 +11,6 @@ import { useLiveView } from '../data/use-live'
 import { NodeList } from '../nodes/node-list'
 import { scopeOf } from '../nodes/scope'
 import { apiPath, paths } from '../paths'
-import { usePlanDialog } from '../plans/plan-dialog'
 import { lacking } from '../roles'
 import { StatusBadge } from '../status/badges'
 import { Button, ButtonLink } from '../ui/button'
@@ -22,15 +20,15 @@ import { Link } from '../ui/link'
 import { Notice, RefusalNotice } from '../ui/notice'
 import { Page, Section } from '../ui/page'
 import { Ago, Elapsed } from '../ui/time'
+import { CleanUpButton, type CleanUpButtonProps } from './clean-up-button'
 import { FailureCodes } from './failure-codes'
-import { type CleanUpActions, LeftoverList } from './leftover-list'
+import { LeftoverList } from './leftover-list'
 import { Timeline } from './timeline'
 
-interface OperationPageProps extends CleanUpActions {
+interface OperationPageProps extends Omit<CleanUpButtonProps, 'operation'> {
   initial: OperationView
   retry: Action<[id: string], unknown>
   cancel: Action<[id: string], unknown>
-  planDelete: Action<[resourceId: string], PlanView>
 }
 
 export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }: OperationPageProps): ReactNode {
@@ -39,10 +37,6 @@ export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }
   const retrying = useAction(retry)
   const [cancelling, setCancelling] = useState(false)
   const lacks = lacking(operation.role, operation.needs)
-  const { open, dialog } = usePlanDialog(cleanUp.apply)
-  // What a stopped create has made is the resource itself or, if that never appeared, its leftovers.
-  const isHalfMade = operation.action === 'create' && (state === 'failed' || state === 'cancelled') && !resource.gone
-  const planUndo = isHalfMade ? planDelete : operation.leftovers > 0 && ((of: string) => cleanUp.planCleanUp(of, {}))
 
   return (
     <Page
@@ -69,14 +63,7 @@ export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }
               Open the {resource.category}
             </ButtonLink>
           )}
-          {finishedAt && planUndo && (
-            <Button
-              unavailable={lacking(operation.role, 'editor')}
-              onClick={() => open(`Clean up ${resource.name}`, () => planUndo(resource.id))}
-            >
-              Clean up
-            </Button>
-          )}
+          <CleanUpButton {...{ operation, planDelete }} {...cleanUp} />
           {(state === 'failed' || state === 'blocked') && (
             <Button variant="primary" unavailable={lacks} busy={retrying.pending} onClick={() => void retrying.run(id)}>
               <RefreshCw />
@@ -115,7 +102,6 @@ export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }
           <NodeList scope={scopeOf(resource)} plain />
         </Section>
       )}
-      {dialog}
       {cancelling && !finishedAt && (
         <ConfirmDialog
           danger

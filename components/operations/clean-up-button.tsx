@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react'
+import type { LeftoverView } from '@/lib/services/leftovers/views'
+import type { OperationView } from '@/lib/services/operations/views'
+import type { PlanView } from '@/lib/services/plans/views'
+import type { Action } from '../data/outcome'
+import { type Listed, useLive } from '../data/use-live'
+import { apiPath } from '../paths'
+import { usePlanDialog } from '../plans/plan-dialog'
+import { lacking } from '../roles'
+import { Button } from '../ui/button'
+import type { CleanUpActions } from './leftover-list'
+
+const MOST_AT_ONCE = 1000
+
+export interface CleanUpButtonProps extends CleanUpActions {
+  operation: OperationView
+  planDelete: Action<[resourceId: string], PlanView>
+}
+
+/** Removes what an ended operation has left: a half-made resource, or else those leftovers that Nodeyard can remove. */
+export function CleanUpButton({ operation, planDelete, planCleanUp, apply }: CleanUpButtonProps): ReactNode {
+  const { action, state, resource, finishedAt, leftovers, role } = operation
+  const { open, dialog } = usePlanDialog(apply)
+  const isHalfMade = action === 'create' && (state === 'failed' || state === 'cancelled') && !resource.gone
+  const hasLeftovers = !isHalfMade && finishedAt !== null && leftovers > 0
+  const url = apiPath('leftovers', { resource: resource.id, limit: MOST_AT_ONCE })
+  const left = useLive<Listed<LeftoverView>>(url, undefined, hasLeftovers).data?.items ?? []
+  const removable = left.filter(({ refusal }) => refusal === null).map(({ id }) => id)
+  if (!isHalfMade && (!hasLeftovers || left.length === 0)) return dialog
+
+  const refusal = isHalfMade || removable.length > 0 ? undefined : (left[0]?.refusal ?? undefined)
+  const plan = () => (isHalfMade ? planDelete(resource.id) : planCleanUp(resource.id, { leftovers: removable }))
+  return (
+    <>
+      <Button unavailable={lacking(role, 'editor') ?? refusal} onClick={() => open(`Clean up ${resource.name}`, plan)}>
+        Clean up
+      </Button>
+      {dialog}
+    </>
+  )
+}
