@@ -34,7 +34,7 @@ const COLUMNS: Column<AccountView>[] = [
     ),
   },
   { header: 'Provider', cell: ({ provider }) => <LabelOf id={provider} /> },
-  { header: 'Last read', cell: ({ listedAt }) => (listedAt ? <Ago at={listedAt} /> : 'Not yet') },
+  { header: 'Last read', labelled: true, cell: ({ listedAt }) => (listedAt ? <Ago at={listedAt} /> : 'Not yet') },
   ...(['clusters', 'pools', 'nodes'] as const).map(
     (key): Column<AccountView> => ({
       header: key,

@@ -23,10 +23,11 @@ import { EVENTS, WebhookDialog, type WebhookDialogProps } from './webhook-dialog
 const COLUMNS: Column<WebhookView>[] = [
   { header: 'Name', cell: ({ name }) => <span className="wrap-anywhere font-medium">{name}</span> },
   { header: 'Goes to', cell: ({ host, format }) => `${host} (${format})` },
-  { header: 'Account', cell: ({ account }) => account ?? 'All' },
+  { header: 'Account', labelled: true, cell: ({ account }) => account ?? 'All' },
   { header: 'Tells of', from: 'medium', cell: ({ events }) => events.map((event) => EVENTS[event].label).join(', ') },
   {
     header: 'Latest alert',
+    labelled: true,
     cell: ({ latest }) =>
       latest ? (
         <>

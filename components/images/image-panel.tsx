@@ -38,7 +38,7 @@ const columnsFor = (store: string): Column<Row>[] => [
     cell: ({ unfinished, format, sizeBytes }) =>
       unfinished ? 'Upload unfinished' : `${format}, ${describeBytes(sizeBytes)}`,
   },
-  { header: 'Used by', cell: (image) => usersOf(image) || 'Nothing' },
+  { header: 'Used by', labelled: true, cell: (image) => usersOf(image) || 'Nothing' },
 ]
 
 export function ImagePanel({ account: { id, role }, words, remove }: ImagePanelProps): ReactNode {

@@ -6,7 +6,7 @@ import { Section } from '../ui/page'
 import { Moment } from '../ui/time'
 
 const COLUMNS: Column<NodeDetail['history'][number]>[] = [
-  { header: 'Since', cell: ({ at }) => <Moment at={at} /> },
+  { header: 'Since', labelled: true, cell: ({ at }) => <Moment at={at} /> },
   { header: 'Health', cell: ({ health }) => <StatusBadge status={health} /> },
   { header: 'Reason', cell: ({ reason }) => <span className="wrap-anywhere">{reason}</span> },
 ]

@@ -16,7 +16,7 @@ import { lacking } from '../roles'
 import { StatusBadge } from '../status/badges'
 import { StaleNotice } from '../status/stale-notice'
 import { type Column, DataTable } from '../table/data-table'
-import { Button } from '../ui/button'
+import { Button, ButtonLink } from '../ui/button'
 import { Copyable } from '../ui/copy'
 import { Empty } from '../ui/empty'
 import { ExternalLink } from '../ui/external-link'
@@ -38,8 +38,8 @@ const SOURCES: Record<HealthSource, string> = {
 const ADDRESS_COLUMNS: Column<NodeDetail['addresses'][number]>[] = [
   { header: 'Address', cell: ({ address }) => <Copyable text={address} /> },
   { header: 'Reach', cell: ({ isPublic }) => (isPublic ? 'Public' : 'Private') },
-  { header: 'First seen', cell: ({ heldFrom }) => <Moment at={heldFrom} /> },
-  { header: 'Released', cell: ({ heldUntil }) => (heldUntil ? <Moment at={heldUntil} /> : 'Still held') },
+  { header: 'First seen', labelled: true, cell: ({ heldFrom }) => <Moment at={heldFrom} /> },
+  { header: 'Released', labelled: true, cell: ({ heldUntil }) => (heldUntil ? <Moment at={heldUntil} /> : 'Not yet') },
 ]
 
 interface NodePageProps {
@@ -142,7 +142,10 @@ function Machine({ node: { machineType, resource, role, goneAt } }: { node: Node
 function Standing({ node }: { node: NodeDetail }): ReactNode {
   if (node.goneAt) {
     return (
-      <Notice title="This node no longer exists">
+      <Notice
+        title="This node no longer exists"
+        action={<ButtonLink href={paths.resource(node.resource)}>See what {node.resource.name} has now</ButtonLink>}
+      >
         It went <Ago at={node.goneAt} />. This is how it was last seen.
       </Notice>
     )

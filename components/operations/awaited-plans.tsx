@@ -23,8 +23,8 @@ const COLUMNS: Column<PlanView>[] = [
       ),
   },
   { header: 'Account', cell: (plan) => <AccountLink of={plan} /> },
-  { header: 'By', cell: ({ author }) => author },
-  { header: 'Made', cell: ({ createdAt }) => <Ago at={createdAt} /> },
+  { header: 'By', labelled: true, cell: ({ author }) => author },
+  { header: 'Made', labelled: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
 ]
 
 /** Nothing, while no plan waits. */

@@ -35,7 +35,7 @@ const COLUMNS: Column<LeftoverView>[] = [
     ),
   },
   { header: 'Cloud id', from: 'medium', cell: ({ cloudId }) => <Copyable text={cloudId} /> },
-  { header: 'Left by', cell: ({ resource }) => resource.name },
+  { header: 'Left by', labelled: true, cell: ({ resource }) => resource.name },
   { header: 'Account', cell: (leftover) => <AccountLink of={leftover} /> },
   { header: 'Since', from: 'small', cell: ({ leftAt }) => <Ago at={leftAt} /> },
 ]

@@ -29,7 +29,7 @@ const COLUMNS: Column<OperationSummary>[] = [
   },
   { header: 'Account', cell: (operation) => <AccountLink of={operation} /> },
   { header: 'By', from: 'medium', cell: ({ author }) => author },
-  { header: 'Applied', cell: ({ createdAt }) => <Ago at={createdAt} /> },
+  { header: 'Applied', labelled: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
   {
     header: 'Took',
     from: 'small',

@@ -1,12 +1,12 @@
 'use client'
 
+import Bowser from 'bowser'
 import type { ReactNode } from 'react'
 import type { SessionView } from '@/lib/services/sessions/views'
 import type { Action } from '../data/outcome'
 import { useAction } from '../data/use-action'
 import { type Listed, useLiveView } from '../data/use-live'
 import { apiPath } from '../paths'
-import { Reason } from '../table/cells'
 import { type Column, DataTable } from '../table/data-table'
 import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
@@ -14,10 +14,16 @@ import { RefusalNotice } from '../ui/notice'
 import { Section } from '../ui/page'
 import { Ago } from '../ui/time'
 
+/** "Firefox on macOS". */
+function describeBrowser(userAgent: string | null): string {
+  const parsed = userAgent ? Bowser.parse(userAgent) : undefined
+  return [parsed?.browser.name || 'Unknown', parsed?.os.name].filter(Boolean).join(' on ')
+}
+
 const COLUMNS: Column<SessionView>[] = [
   { header: 'From', cell: ({ address }) => <span className="font-mono text-sm">{address}</span> },
-  { header: 'Browser', cell: ({ browser }) => <Reason text={browser} /> },
-  { header: 'Signed in', cell: ({ createdAt }) => <Ago at={createdAt} /> },
+  { header: 'Browser', cell: ({ browser }) => <span title={browser ?? undefined}>{describeBrowser(browser)}</span> },
+  { header: 'Signed in', labelled: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
 ]
 
 export function SessionList({

@@ -23,7 +23,7 @@ const COLUMNS: Column<TokenView>[] = [
   { header: 'Owner', cell: ({ owner }) => owner },
   { header: 'Limit', cell: ({ ceiling }) => (ceiling === 'admin' ? "Its owner's roles" : `At most ${ceiling}`) },
   { header: 'Last used', from: 'small', cell: ({ usedAt }) => (usedAt ? <Ago at={usedAt} /> : 'Never') },
-  { header: 'Expires', cell: ({ expiresAt }) => expiresAt?.slice(0, 10) ?? 'Never expires' },
+  { header: 'Expires', labelled: true, cell: ({ expiresAt }) => expiresAt?.slice(0, 10) ?? 'Never' },
 ]
 
 interface TokenListProps {

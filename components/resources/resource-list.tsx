@@ -63,6 +63,7 @@ const LOCATION: Column<ResourceView> = {
 
 const CLUSTER: Column<ResourceView> = {
   header: 'Cluster',
+  labelled: true,
   cell: ({ cluster }) =>
     cluster ? (
       <Link href={paths.resource({ id: cluster.id, category: 'cluster' })} className="hover:underline">

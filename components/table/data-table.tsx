@@ -12,6 +12,8 @@ export interface Column<Row> {
   sort?: string
   /** A lesser column, shown only from this width of the table. */
   from?: keyof typeof SHOWN_FROM
+  /** On a card, its header stands before a value that would not explain itself, such as a date. */
+  labelled?: boolean
 }
 
 export interface Sorting {
@@ -36,6 +38,8 @@ const SHOWN_FROM = {
   large: '@max-5xl:hidden',
   widest: '@max-7xl:hidden',
 }
+
+const LABELLED = '@max-2xl:before:mr-1.5 @max-2xl:before:text-faint @max-2xl:before:content-[attr(data-label)]'
 
 /** On a phone each row becomes a card: its first cell on one line, and the others flowing below. */
 export function DataTable<Row extends { id: string | number }>(props: DataTableProps<Row>): ReactNode {
@@ -73,13 +77,15 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
 }
 
 function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
-  return columns.map(({ header, cell, from }, index) => (
+  return columns.map(({ header, cell, from, labelled }, index) => (
     <td
       key={header}
+      data-label={labelled ? header : undefined}
       className={clsx(
         '@2xl:h-10 @2xl:px-3 @2xl:py-1',
         index === 0 ? '@max-2xl:w-full' : 'text-soft',
         from && SHOWN_FROM[from],
+        labelled && LABELLED,
       )}
     >
       {cell(row)}

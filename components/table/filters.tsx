@@ -78,8 +78,9 @@ function MomentInput({
       ref={input}
       id={id}
       type="datetime-local"
-      max="9999-12-31T23:59"
-      className="control w-52"
+      step={1}
+      max="9999-12-31T23:59:59"
+      className="control w-auto"
       onChange={({ target }) => onPick(target.value && new Date(target.value).toISOString())}
     />
   )

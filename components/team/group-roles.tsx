@@ -17,7 +17,7 @@ import type { TeamProps } from './actions'
 const COLUMNS: Column<GroupRoleView>[] = [
   { header: 'Group', cell: ({ group }) => <span className="wrap-anywhere font-medium">{group}</span> },
   { header: 'Role', cell: ({ role }) => role },
-  { header: 'Account', cell: ({ account }) => account ?? 'All' },
+  { header: 'Account', labelled: true, cell: ({ account }) => account ?? 'All' },
 ]
 
 export function GroupRoles({ issuer, accounts, actions }: TeamProps & { issuer?: string }): ReactNode {
