@@ -17,12 +17,24 @@ function policyWith(nonce: string): string {
   ].join('; ')
 }
 
+/** Next answers a bare 500 where it cannot decode a route's parameter. */
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path)
+    return true
+  } catch {
+    return false
+  }
+}
+
 export function proxy(request: NextRequest): NextResponse {
   const policy = policyWith(btoa(crypto.randomUUID()))
   // Next reads the nonce from the request's header, and puts it on the scripts that it writes.
   const headers = new Headers(request.headers)
   headers.set('content-security-policy', policy)
-  const response = NextResponse.next({ request: { headers } })
+  const response = isDecodable(request.nextUrl.pathname)
+    ? NextResponse.next({ request: { headers } })
+    : NextResponse.rewrite(new URL('/not-found', request.url), { request: { headers } })
   response.headers.set('content-security-policy', policy)
   if (process.env.NEXTAUTH_URL?.startsWith('https://'))
     response.headers.set('strict-transport-security', 'max-age=31536000')
