@@ -1,8 +1,9 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import clsx from 'clsx'
 import { Check, ChevronsUpDown } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Choice } from '@/lib/core/kind'
+import { POPUP_HOME } from '../ui/popup-home'
 import type { Choices } from './use-choices'
 
 const MOST_SHOWN = 100
@@ -19,6 +20,8 @@ const wordsOf = ({ value, label = '', detail = '' }: Choice): string => `${value
 export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputProps): ReactNode {
   // Opening it again shows every choice, not only the one that is already there.
   const [typed, setTyped] = useState('')
+  const [open, setOpen] = useState(false)
+  const list = useRef<Autocomplete.Root.Actions>(null)
   const words = typed.toLowerCase().split(/\s+/)
   const found = choices.items.filter((choice) => words.every((word) => wordsOf(choice).includes(word)))
   const picked = choices.items.find((choice) => choice.value === value)
@@ -28,6 +31,14 @@ export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputP
     : found.length > MOST_SHOWN
       ? `Type to search all ${found.length}.`
       : found.length === 0 && (typed ? 'Nothing matches. What you type is kept.' : 'No choices to offer. Type a value.')
+
+  function show(isOpen: boolean): void {
+    setOpen(isOpen)
+    if (!isOpen) setTyped('')
+  }
+  useEffect(() => {
+    if (!open) list.current?.unmount()
+  }, [open])
 
   return (
     <Autocomplete.Root
@@ -40,13 +51,15 @@ export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputP
       onValueChange={(text, details) => {
         // Escape on a closed list would otherwise wipe the field.
         if (details.reason === 'escape-key') return details.cancel()
-        setTyped(details.reason === 'item-press' ? '' : text)
+        setTyped(text)
         onChange(text)
       }}
-      onOpenChange={(open) => open || setTyped('')}
+      actionsRef={list}
+      open={open}
+      onOpenChange={show}
     >
       <div className="relative">
-        <Autocomplete.Input {...input} className="control pr-8" />
+        <Autocomplete.Input {...input} onBlur={() => show(false)} className="control pr-8" />
         <span className="pointer-events-none absolute inset-y-0 right-2.5 left-2.5 flex items-center gap-3 text-faint">
           <span
             aria-hidden
@@ -58,28 +71,43 @@ export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputP
           <ChevronsUpDown className="size-3.5 shrink-0" />
         </span>
       </div>
-      <Autocomplete.Portal>
-        <Autocomplete.Positioner sideOffset={4} className="z-40">
-          <Autocomplete.Popup className="floating w-(--anchor-width) min-w-60 overflow-hidden">
-            <Autocomplete.List className="max-h-[min(18rem,var(--available-height))] overflow-y-auto p-1 empty:hidden">
-              {(choice: Choice) => <Option key={choice.value} choice={choice} picked={choice === picked} />}
-            </Autocomplete.List>
-            <Autocomplete.Status>
-              {status && <p className="px-3 py-2 text-faint text-sm">{status}</p>}
-            </Autocomplete.Status>
-          </Autocomplete.Popup>
+      <Autocomplete.Portal container={POPUP_HOME}>
+        {/* Without Base UI's Popup, which hides the whole form from screen readers while its controls can be focused. */}
+        <Autocomplete.Positioner
+          sideOffset={4}
+          onMouseDown={(event) => event.preventDefault()}
+          className="floating z-40 w-(--anchor-width) min-w-60 overflow-hidden"
+        >
+          <Autocomplete.List
+            aria-label="Choices"
+            className="max-h-[min(18rem,var(--available-height))] overflow-y-auto p-1 empty:hidden"
+          >
+            {(choice: Choice) => (
+              <Option key={choice.value} choice={choice} picked={choice === picked} onPick={onChange} />
+            )}
+          </Autocomplete.List>
+          <Autocomplete.Status>
+            {status && <p className="px-3 py-2 text-faint text-sm">{status}</p>}
+          </Autocomplete.Status>
         </Autocomplete.Positioner>
       </Autocomplete.Portal>
     </Autocomplete.Root>
   )
 }
 
-function Option({ choice, picked }: { choice: Choice; picked: boolean }): ReactNode {
+interface OptionProps {
+  choice: Choice
+  picked: boolean
+  onPick: (value: string) => void
+}
+
+function Option({ choice, picked, onPick }: OptionProps): ReactNode {
   const { value, label = value, detail, unavailable } = choice
   return (
     <Autocomplete.Item
       value={choice}
       disabled={unavailable !== undefined}
+      onClick={() => onPick(value)}
       className={clsx(
         'flex cursor-pointer flex-wrap items-center gap-x-2 rounded px-2 py-1.5 text-sm data-highlighted:bg-hover',
         unavailable && 'cursor-not-allowed text-faint',

@@ -55,12 +55,11 @@ export function Frame({ children, ...sideBar }: FrameProps): ReactNode {
       >
         <SideBar {...sideBar} sections={sections} onNavigate={() => setMenuOpen(false)} />
       </aside>
-      <main
-        id="main"
-        className={clsx('mx-auto max-w-[100rem] space-y-6 px-4 py-6 lg:px-8 lg:py-7', menuOpen && 'max-lg:hidden')}
-      >
-        <LinkNotice />
-        {children}
+      <main id="main" className={clsx('mx-auto max-w-[100rem] px-4 py-6 lg:px-8 lg:py-7', menuOpen && 'max-lg:hidden')}>
+        <div className="space-y-6">
+          <LinkNotice />
+          {children}
+        </div>
       </main>
     </div>
   )

@@ -5,6 +5,7 @@ import clsx from 'clsx'
 import { Ellipsis } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from './button'
+import { POPUP_HOME } from './popup-home'
 
 export interface MenuAction {
   label: string
@@ -27,8 +28,8 @@ export function ActionMenu({ label, actions, quiet }: ActionMenuProps): ReactNod
       <Menu.Trigger render={<Button size="icon" variant={quiet ? 'ghost' : 'secondary'} aria-label={label} />}>
         <Ellipsis />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Positioner align="end" sideOffset={6} collisionPadding={12}>
+      <Menu.Portal container={POPUP_HOME}>
+        <Menu.Positioner align="end" sideOffset={6} collisionPadding={12} className="z-40">
           <Menu.Popup className="floating w-64 p-1">
             {actions.map(({ label, danger, unavailable, onSelect }) => (
               <Menu.Item
