@@ -1,7 +1,14 @@
-import { keepPreviousData, type QueryClient, type UseQueryResult, useQuery } from '@tanstack/react-query'
+import {
+  keepPreviousData,
+  type QueryClient,
+  type QueryMeta,
+  type UseQueryResult,
+  useQuery,
+} from '@tanstack/react-query'
 import { useRouter } from 'next/navigation'
 import { useEffect } from 'react'
 import { getJson, RequestError } from './get-json'
+import { VIEW } from './use-view-failure'
 
 const LIVE = 'live'
 
@@ -15,11 +22,12 @@ export interface Listed<Item> {
 }
 
 /** What a REST route answers, kept current. `initial` is the same view, from the server's render. */
-export function useLive<View>(url: string, initial?: View, enabled = true): UseQueryResult<View> {
+export function useLive<View>(url: string, initial?: View, enabled = true, meta?: QueryMeta): UseQueryResult<View> {
   return useQuery<View>({
     queryKey: [LIVE, url],
     queryFn: ({ signal }) => getJson<View>(url, signal),
     enabled,
+    meta,
     initialData: initial,
     placeholderData: keepPreviousData,
     refetchInterval: AT_REST_MS,
@@ -31,7 +39,7 @@ export function useLive<View>(url: string, initial?: View, enabled = true): UseQ
 /** For the subject of a page, which the server always supplies. */
 export function useLiveView<View>(url: string, initial: View, enabled = true): View {
   const router = useRouter()
-  const { data, error } = useLive(url, initial, enabled)
+  const { data, error } = useLive(url, initial, enabled, VIEW)
   // It was removed, or the role on it was, and the server has a page that says so.
   const isGone = error instanceof RequestError && error.status === 404
   useEffect(() => {

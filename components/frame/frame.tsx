@@ -2,14 +2,12 @@
 
 import clsx from 'clsx'
 import { LoaderCircle, Menu, X } from 'lucide-react'
-import { usePathname } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
-import { useChanges } from '../data/use-changes'
 import { type Listed, useLive } from '../data/use-live'
 import { apiPath, paths } from '../paths'
-import { Button, ButtonLink } from '../ui/button'
+import { Button } from '../ui/button'
 import { Link } from '../ui/link'
-import { Notice } from '../ui/notice'
+import { LinkNotice } from './link-notice'
 import { Logo } from './logo'
 import { SearchBox } from './search-box'
 import { SECTIONS } from './sections'
@@ -76,25 +74,5 @@ function UnfinishedOperations(): ReactNode {
       <LoaderCircle className="size-3.5 motion-safe:animate-spin" />
       {total} <span className="max-sm:sr-only">{total === 1 ? 'operation' : 'operations'} under way</span>
     </Link>
-  )
-}
-
-/** A page that has stopped following the server must not pass for a current one. */
-function LinkNotice(): ReactNode {
-  const link = useChanges()
-  const pathname = usePathname()
-  if (link === 'live') return null
-  return link === 'lost' ? (
-    <Notice tone="warn" title="Nodeyard is not answering">
-      What you see may be out of date. This page catches up by itself once the server is back.
-    </Notice>
-  ) : (
-    <Notice
-      tone="warn"
-      title="You have been signed out"
-      action={<ButtonLink href={paths.signIn(pathname)}>Sign in</ButtonLink>}
-    >
-      What you see is no longer kept up to date.
-    </Notice>
   )
 }

@@ -19,7 +19,7 @@ interface WriteSecretProps {
 export function WriteSecret({ resource, target, actions }: WriteSecretProps): ReactNode {
   const [isPicking, setPicking] = useState(false)
   const { open, dialog } = usePlanDialog(actions.apply)
-  const { data } = useLive<Listed<ResourceView>>(apiPath('clusters', { limit: 1000 }), undefined, isPicking)
+  const { data, error } = useLive<Listed<ResourceView>>(apiPath('clusters', { limit: 1000 }), undefined, isPicking)
   const clusters = data?.items.filter(({ role, phase }) => !lacking(role, 'editor') && phase !== 'gone')
   const title = `Write the Secret ${target.name}`
 
@@ -44,6 +44,7 @@ export function WriteSecret({ resource, target, actions }: WriteSecretProps): Re
               key={clusters?.length}
               label="Cluster"
               name="cluster"
+              help={error ? `The clusters could not be listed. ${error.message}` : undefined}
               required
               defaultValue={resource.cluster?.id ?? resource.id}
             >

@@ -4,13 +4,14 @@ import { type Listed, useLive } from '../data/use-live'
 import { apiPath } from '../paths'
 import { CheckField } from '../ui/choice-fields'
 import { Loading } from '../ui/loading'
+import { Notice } from '../ui/notice'
 
 const MOST_OFFERED = 200
 
 /** A pool's nodes, the worst first. Its checkboxes are named `remove`, and the unhealthy ones start ticked. */
 export function NodePicker({ pool, ticked }: { pool: string; ticked?: string[] }): ReactNode {
-  const { data } = useLive<Listed<NodeView>>(apiPath('nodes', { pool, sort: 'health', limit: MOST_OFFERED }))
-  if (!data) return <Loading>Reading the nodes…</Loading>
+  const { data, error } = useLive<Listed<NodeView>>(apiPath('nodes', { pool, sort: 'health', limit: MOST_OFFERED }))
+  if (!data) return error ? <Notice tone="bad">{error.message}</Notice> : <Loading>Reading the nodes…</Loading>
   return (
     <fieldset className="max-h-72 min-w-0 space-y-3 overflow-y-auto rounded-md border p-3">
       <legend className="px-1 font-medium text-sm">Nodes to remove</legend>

@@ -1,0 +1,36 @@
+import { usePathname } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { useChanges } from '../data/use-changes'
+import { useViewFailure } from '../data/use-view-failure'
+import { paths } from '../paths'
+import { ButtonLink } from '../ui/button'
+import { Notice } from '../ui/notice'
+
+/** A page that has stopped following the server must not pass for a current one. */
+export function LinkNotice(): ReactNode {
+  const link = useChanges()
+  const pathname = usePathname()
+  const failure = useViewFailure()
+  if (link === 'live') {
+    return (
+      failure && (
+        <Notice tone="warn" title="This page could not be refreshed">
+          {failure} What you see may be out of date.
+        </Notice>
+      )
+    )
+  }
+  return link === 'lost' ? (
+    <Notice tone="warn" title="Nodeyard is not answering">
+      What you see may be out of date. This page catches up by itself once the server is back.
+    </Notice>
+  ) : (
+    <Notice
+      tone="warn"
+      title="You have been signed out"
+      action={<ButtonLink href={paths.signIn(pathname)}>Sign in</ButtonLink>}
+    >
+      What you see is no longer kept up to date.
+    </Notice>
+  )
+}
