@@ -16,7 +16,7 @@ export const paths = {
   signIn: (next?: string): string => withQuery('/sign-in', { next: next === '/' ? undefined : next }),
   clusters: (query?: { account?: string }): string => withQuery('/clusters', query),
   pools: (query?: { account?: string }): string => withQuery('/pools', query),
-  resource: (target: Resource, tab?: string): string => withQuery(resource(target), { tab }),
+  resource,
   editResource: (target: Resource): string => `${resource(target)}/edit`,
   /** `account` is a name, and `cluster` and `clone` are ids. */
   create: (query?: {

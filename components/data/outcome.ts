@@ -9,3 +9,8 @@ export type Outcome<Value> = { ok: true; value: Value } | { ok: false; refusal: 
 export type Action<Input extends unknown[], Value> = (...input: Input) => Promise<Outcome<Value>>
 
 export const NO_ANSWER = 'Nodeyard did not answer. Check your connection, then try again.'
+
+export const UNANSWERED: Outcome<never> = {
+  ok: false,
+  refusal: { code: 'unanswered', message: NO_ANSWER, problems: [], extra: {} },
+}

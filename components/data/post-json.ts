@@ -1,5 +1,5 @@
 import { NAME_PATH, type Problem } from '@/lib/core/problem'
-import { NO_ANSWER, type Outcome } from './outcome'
+import { type Outcome, UNANSWERED } from './outcome'
 
 /** A REST call in the form of an action, for input that is larger than an action takes, or that changes nothing. */
 export async function postJson<Value>(url: string, body: unknown, signal?: AbortSignal): Promise<Outcome<Value>> {
@@ -13,7 +13,7 @@ export async function postJson<Value>(url: string, body: unknown, signal?: Abort
     )
     return { ok: false, refusal: { code, message: detail, problems: placed, extra } }
   } catch {
-    return { ok: false, refusal: { code: 'unanswered', message: NO_ANSWER, problems: [], extra: {} } }
+    return UNANSWERED
   }
 }
 

@@ -1,11 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query'
-import { type Action, NO_ANSWER, type Outcome, type Refusal } from './outcome'
+import { type Action, type Outcome, type Refusal, UNANSWERED } from './outcome'
 import { refreshLive } from './use-live'
-
-const UNANSWERED: Outcome<never> = {
-  ok: false,
-  refusal: { code: 'unanswered', message: NO_ANSWER, problems: [], extra: {} },
-}
 
 export interface ActionState<Input extends unknown[], Value> {
   /** Never rejects. */

@@ -6,6 +6,7 @@ import { Check, Copy, Download } from 'lucide-react'
 import { type ReactNode, useId, useRef, useState } from 'react'
 import { type ExportFormat, FORMAT_LABELS } from '@/lib/core/formats'
 import type { ExportView } from '@/lib/services/exports/views'
+import { saveFile } from '../data/download'
 import { Button } from '../ui/button'
 import { Loading } from '../ui/loading'
 import { Notice } from '../ui/notice'
@@ -70,7 +71,12 @@ export function ExportPanel({
             {copied === data.text ? <Check /> : <Copy />}
             {copied === data.text ? 'Copied' : 'Copy'}
           </Button>
-          <Button size="small" busy={isPlaceholderData} {...{ unavailable }} onClick={() => save(data)}>
+          <Button
+            size="small"
+            busy={isPlaceholderData}
+            {...{ unavailable }}
+            onClick={() => saveFile(new Blob([data.text], { type: 'text/plain' }), data.fileName)}
+          >
             <Download />
             Download
           </Button>
@@ -103,10 +109,4 @@ export function ExportPanel({
       )}
     </div>
   )
-}
-
-function save({ text, fileName }: ExportView): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }))
-  Object.assign(document.createElement('a'), { href, download: fileName }).click()
-  URL.revokeObjectURL(href)
 }

@@ -10,7 +10,7 @@ import { Disclosure } from '../ui/disclosure'
 import { ExportPanel } from './export-panel'
 
 /** What the server holds: resources by `ids`, a `cluster` or an `account`, or else a plan under its own route. */
-export function StoredExport({ route = 'exports', of }: { route?: string; of?: Query }): ReactNode {
+function StoredExport({ route = 'exports', of }: { route?: string; of?: Query }): ReactNode {
   const [format, setFormat] = useState<ExportFormat>('yaml')
   const query = useLive<ExportView>(apiPath(route, { ...of, format }))
   return <ExportPanel {...{ query, format }} onFormat={setFormat} />

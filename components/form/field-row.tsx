@@ -1,7 +1,8 @@
-import { Fragment, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { valueAt } from '@/lib/core/json'
 import type { Shape } from '@/lib/core/shape'
 import { EffectBadge } from '../status/badges'
+import { breakable } from '../ui/breakable'
 import { inlineValue } from '../ui/inline-value'
 import { useFormState } from './form-state'
 
@@ -36,7 +37,7 @@ export function FieldRow({ id, path, label, name, required, shape, below, childr
               </span>
             )}
           </span>
-          {name && <DocumentedName name={name} />}
+          {name && <code className="wrap-anywhere text-[0.6875rem] text-faint leading-4">{breakable(name)}</code>}
           {shape && <EffectNote shape={shape} />}
         </div>
         <div className="min-w-0 space-y-1.5">
@@ -46,19 +47,6 @@ export function FieldRow({ id, path, label, name, required, shape, below, childr
       </div>
       {below && <div className="mt-3">{below}</div>}
     </div>
-  )
-}
-
-function DocumentedName({ name }: { name: string }): ReactNode {
-  return (
-    <code className="wrap-anywhere text-[0.6875rem] text-faint leading-4">
-      {[...name.split(/(?<=\.)/).entries()].map(([position, part]) => (
-        <Fragment key={position}>
-          {part}
-          <wbr />
-        </Fragment>
-      ))}
-    </code>
   )
 }
 

@@ -68,7 +68,6 @@ export function ScalarEntry({ label, path, renderKey, ...editor }: EntryProps): 
       <div className={renderKey && 'grid grid-cols-2 items-start gap-1.5'}>
         {renderKey?.(aria)}
         <div className="space-y-1">
-          {' '}
           {editor.shape.type === 'boolean' ? (
             <>
               <span id={`${id}-label`} hidden>

@@ -1,15 +1,15 @@
 'use client'
 
 import { useMutation } from '@tanstack/react-query'
-import { type FormEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
+import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Provider } from '@/lib/core/kind'
 import { describeBytes } from '@/lib/core/words'
 import type { ImageLibraryView } from '@/lib/services/images/views'
 import { apiPath } from '../paths'
 import { Button } from '../ui/button'
+import { SelectField } from '../ui/choice-fields'
 import { Dialog, DialogButtons } from '../ui/dialog'
 import { Notice } from '../ui/notice'
-import { Select } from '../ui/select'
 import { TextField } from '../ui/text-field'
 import { sendFile } from './send-file'
 
@@ -21,7 +21,6 @@ interface UploadDialogProps {
 }
 
 export function UploadDialog({ accountId, words, library: { stores, images }, onClose }: UploadDialogProps): ReactNode {
-  const storeId = useId()
   const [file, setFile] = useState<File>()
   const [name, setName] = useState('')
   const [store, setStore] = useState((stores.find((known) => known.name === 'default') ?? stores[0])?.name ?? '')
@@ -75,18 +74,13 @@ export function UploadDialog({ accountId, words, library: { stores, images }, on
             error={isTaken ? `${store} already holds an image of this name.` : undefined}
             onChange={({ target }) => setName(target.value)}
           />
-          <div className="space-y-1.5">
-            <label htmlFor={storeId} className="block font-medium text-sm">
-              {words.store}
-            </label>
-            <Select id={storeId} value={store} onChange={({ target }) => setStore(target.value)}>
-              {stores.map((known) => (
-                <option key={known.name} value={known.name}>
-                  {known.name} ({describeBytes(known.freeBytes)} free)
-                </option>
-              ))}
-            </Select>
-          </div>
+          <SelectField label={words.store} value={store} onChange={({ target }) => setStore(target.value)}>
+            {stores.map((known) => (
+              <option key={known.name} value={known.name}>
+                {known.name} ({describeBytes(known.freeBytes)} free)
+              </option>
+            ))}
+          </SelectField>
         </fieldset>
         {isPending && file && (
           <p className="flex items-center gap-3 text-sm text-soft tabular-nums">

@@ -9,10 +9,10 @@ import { forgetInput, keptInput } from './kept-input'
 import { RestoredNotice } from './restored-notice'
 import { SpecForm, type SpecFormProps } from './spec-form'
 
-type CreateFormProps = Pick<SpecFormProps, 'apply' | 'cancelHref' | 'aside' | 'problems'> & {
+type CreateFormProps = Pick<SpecFormProps, 'apply' | 'cancelHref'> & {
   kind: string
   account: { id: string; name: string }
-  /** Values to start from, as an import or a clone has them. */
+  /** Values to start from, as a clone has them. */
   initial?: SpecFormProps['initial']
   /** Tells this form's kept input from that of other forms for the same kind and account. */
   source?: string

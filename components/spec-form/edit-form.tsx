@@ -18,7 +18,7 @@ import { forgetInput, keepInput, keptInput } from './kept-input'
 import { RestoredNotice } from './restored-notice'
 import { SpecForm, type SpecFormProps } from './spec-form'
 
-type EditFormProps = Pick<SpecFormProps, 'apply' | 'aside'> & {
+type EditFormProps = Pick<SpecFormProps, 'apply'> & {
   resource: ResourceDetail
   plan: Action<[resourceId: string, edit: ResourceEdit], PlanView>
 }

@@ -45,13 +45,11 @@ export interface SpecFormProps {
   exportAs: Omit<ExportSubject, 'kind'>
   /** Above the fields. */
   notice?: ReactNode
-  /** Under the preview. It can read and write the form through `useFormState`. */
-  aside?: ReactNode
 }
 
 /** The form of any kind, and then the review of its plan. The form stays mounted behind the review. */
 export function SpecForm(props: SpecFormProps): ReactNode {
-  const { kind, accountId, before, keepAs, makePlan, apply, cancelHref, notice, aside } = props
+  const { kind, accountId, before, keepAs, makePlan, apply, cancelHref, notice } = props
   const [{ initial, problems }] = useState(props)
   const options = useMemo(
     (): FormOptions => ({
@@ -135,7 +133,6 @@ export function SpecForm(props: SpecFormProps): ReactNode {
         <div className="space-y-4 xl:sticky xl:top-18 xl:max-h-[calc(100dvh-5.5rem)] xl:overflow-y-auto">
           <PreviewPanel kind={kind} />
           {kind.ranges && !before && <CidrPlanner kind={kind} />}
-          {aside}
           <FormExport kind={kind.id} {...props.exportAs} />
         </div>
       </form>

@@ -1,6 +1,7 @@
 import clsx from 'clsx'
-import { Fragment, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { isObject, type Json, type JsonObject } from '@/lib/core/json'
+import { breakable } from './breakable'
 import { inlineValue } from './inline-value'
 import { RowsTable } from './rows-table'
 
@@ -18,16 +19,6 @@ export function Value({ value, unit }: { value: Json | undefined; unit?: string 
       {unit && <span className="font-sans text-faint"> {unit}</span>}
     </span>
   )
-}
-
-/** A long path breaks after a dot or an underscore, not inside a word. */
-function breakable(path: string): ReactNode {
-  return [...path.split(/(?<=[._])/).entries()].map(([position, piece]) => (
-    <Fragment key={position}>
-      {piece}
-      <wbr />
-    </Fragment>
-  ))
 }
 
 export function ValueRows({ children }: { children: ReactNode }): ReactNode {

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
-import { createWebhookAction, removeWebhookAction, testWebhookAction } from '@/app/_actions/watching'
+import { createWebhookAction, removeWebhookAction, testWebhookAction } from '@/app/_actions/webhooks'
 import { allAccounts, pageCaller } from '@/app/_lib/page-data'
 import { AlertsPage } from '@/components/alerts/alerts-page'
 import { paths } from '@/components/paths'

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
-import { approvePlanAction, rejectPlanAction } from '@/app/_actions/oversight'
+import { approvePlanAction, rejectPlanAction } from '@/app/_actions/approvals'
 import { applyPlanAction } from '@/app/_actions/plans'
 import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
 import { paths } from '@/components/paths'

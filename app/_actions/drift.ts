@@ -6,10 +6,6 @@ import { planRevert } from '@/lib/services/drift/revert'
 import type { DriftChoice } from '@/lib/services/drift/views'
 import type { PlanView } from '@/lib/services/plans/views'
 import type { ResourceDetail } from '@/lib/services/resources/views'
-import { createWebhook } from '@/lib/services/webhooks/create'
-import { removeWebhook } from '@/lib/services/webhooks/remove'
-import { testWebhook } from '@/lib/services/webhooks/try'
-import type { NewWebhookView, WebhookInput } from '@/lib/services/webhooks/views'
 import { act } from '../_lib/act'
 
 export async function acceptDriftAction(id: string, choice: DriftChoice): Promise<Outcome<ResourceDetail>> {
@@ -18,16 +14,4 @@ export async function acceptDriftAction(id: string, choice: DriftChoice): Promis
 
 export async function planRevertAction(id: string, choice: DriftChoice): Promise<Outcome<PlanView>> {
   return act('plan revert', (caller) => planRevert(caller, id, choice))
-}
-
-export async function createWebhookAction(input: WebhookInput): Promise<Outcome<NewWebhookView>> {
-  return act('create webhook', (caller) => createWebhook(caller, input))
-}
-
-export async function removeWebhookAction(id: string): Promise<Outcome<void>> {
-  return act('remove webhook', (caller) => removeWebhook(caller, id))
-}
-
-export async function testWebhookAction(id: string): Promise<Outcome<void>> {
-  return act('test webhook', (caller) => testWebhook(caller, id))
 }
