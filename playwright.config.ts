@@ -4,8 +4,8 @@ import { findChromium } from './scripts/needs.mjs'
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.e2e.ts',
-  // Each worker runs a server of its own, which keeps two cores busy.
-  workers: 1,
+  // Each has a server and a sandbox of its own, and works while the other waits for a cloud.
+  workers: 2,
   forbidOnly: process.env.CI === 'true',
   reporter: 'list',
   timeout: 180_000,

@@ -1,15 +1,15 @@
+import { countWrites, gkeSettings, mendGke } from './clouds'
 import { expect, test } from './fixtures'
 import { button, chooseAction, field, readTable, visit } from './pages'
 
-test.afterEach(({ sandbox }) => sandbox.admin('DELETE', '/faults'))
+test.afterEach(({ server, sandbox }) => mendGke(server, sandbox))
 
 test('an account is tested, connected, renamed and removed, without a write or a secret shown', async ({
   page,
   sandbox,
 }) => {
-  const { settings } = (await sandbox.admin('GET', '/accounts')).find(({ provider }) => provider === 'gke')
-  const writes = async () => (await sandbox.admin('GET', '/calls')).filter(({ write }) => write).length
-  const writesBefore = await writes()
+  const settings = await gkeSettings(sandbox)
+  const writesBefore = await countWrites(sandbox)
 
   await visit(page, '/accounts')
   await page.getByRole('link', { name: 'Connect an account' }).click()
@@ -50,7 +50,7 @@ test('an account is tested, connected, renamed and removed, without a write or a
   await field(page, 'Type renamed-project to confirm').fill('renamed-project')
   await button(page, 'Remove').click()
   await expect(page.getByRole('table', { name: 'Accounts' })).not.toContainText('-project')
-  expect(await writes()).toBe(writesBefore)
+  expect(await countWrites(sandbox)).toBe(writesBefore)
 })
 
 test('a cloud that is down leaves its rows in place, stale and never green', async ({ page, server, sandbox }) => {

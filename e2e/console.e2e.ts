@@ -1,43 +1,6 @@
+import { countWrites } from './clouds'
 import { expect, test } from './fixtures'
-import { button, expectAccessible, field, readTable, visit, watchConsole } from './pages'
-import { makePool } from './pools'
-
-const DESKTOP = { width: 1440, height: 900 }
-const PHONE = { width: 375, height: 750 }
-const RULES_OF_LOOKS = ['color-contrast', 'scrollable-region-focusable', 'button-name', 'link-name']
-
-test('every page passes axe, fits a phone and logs nothing', async ({ page, server }) => {
-  const writeConnectionSecretToRef = { name: 'inspected', namespace: 'default' }
-  const pool = await makePool(server, 'inspected', { writeConnectionSecretToRef })
-  const first = async (route: string) => (await server.api('GET', route)).body.items[0].id
-  const account = await first('/accounts')
-  const addresses = [
-    ...['/', '/clusters', '/pools', '/nodes', '/operations', '/operations?tab=leftovers', '/accounts', '/create'],
-    ...['/accounts/new', '/accounts/new?provider=libvirt', `/accounts/${account}`, `/accounts/${account}/edit`],
-    ...['', '?tab=spec', '?tab=outputs', '/edit'].map((rest) => `/pools/${pool.id}${rest}`),
-    `/clusters/${await first('/clusters')}?tab=pools`,
-    `/nodes/${await first('/nodes?health=unhealthy')}`,
-    ...['/team', '/team?tab=sso', '/profile', '/audit', '/alerts', '/import'],
-    `/plans/${pool.planId}`,
-    `/operations/${pool.operationId}`,
-    '/create?account=sandbox-gke&kind=gke-node-pool',
-  ]
-  const noise = watchConsole(page, server.url)
-
-  for (const address of addresses) {
-    await page.setViewportSize(DESKTOP)
-    await page.emulateMedia({ colorScheme: 'light' })
-    await visit(page, address)
-    await expect(page.getByText('Loading…')).toHaveCount(0)
-    await expectAccessible(page)
-
-    await page.setViewportSize(PHONE)
-    await page.emulateMedia({ colorScheme: 'dark' })
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(PHONE.width)
-    await expectAccessible(page, RULES_OF_LOOKS)
-  }
-  expect(noise).toEqual([])
-})
+import { button, expectAccessible, field, PHONE, readTable, visit } from './pages'
 
 test('the search box finds a node by its address, from the keyboard alone', async ({ page, server }) => {
   const [node] = (await server.api('GET', '/nodes?account=sandbox-gke&health=unhealthy')).body.items
@@ -85,11 +48,14 @@ test('a bad filter is an error, not an empty list, and an unknown id is not foun
   await expect(page.getByRole('table', { name: 'Nodes' })).toBeVisible()
   await page.goto(`/pools/${crypto.randomUUID()}`)
   await expect(page.getByRole('heading', { name: 'Not found' })).toBeVisible()
+  await expectAccessible(page)
+  expect((await page.goto('/nodes/%ff'))?.status()).toBe(404)
+  await expect(page.getByRole('heading', { name: 'There is no such page' })).toBeVisible()
+  await expectAccessible(page)
 })
 
 test('a discovered pool cannot be changed until it is adopted, and neither step writes', async ({ page, sandbox }) => {
-  const writes = async () => (await sandbox.admin('GET', '/calls')).filter(({ write }) => write).length
-  const writesBefore = await writes()
+  const writesBefore = await countWrites(sandbox)
   await visit(page, '/pools?account=sandbox-gke')
   await page.getByRole('link', { name: 'training' }).click()
   await expect(button(page, 'Scale')).toBeDisabled()
@@ -101,5 +67,5 @@ test('a discovered pool cannot be changed until it is adopted, and neither step 
   await page.getByRole('menuitem', { name: 'Stop managing' }).click()
   await button(page, 'Stop managing').click()
   await expect(button(page, 'Adopt')).toBeVisible()
-  expect(await writes()).toBe(writesBefore)
+  expect(await countWrites(sandbox)).toBe(writesBefore)
 })

@@ -48,6 +48,14 @@ test('from the set-up link to nine healthy nodes, then scaled, edited and delete
     await button(page, 'Try the sandbox').click()
     await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible({ timeout: 120_000 })
     await expect(page.getByRole('link', { name: /system in shop-prod has drifted/ })).toBeVisible()
+    const concerns = page.getByRole('region', { name: 'Needs attention' }).getByRole('listitem')
+    await expect(concerns).toHaveText([...Array(4).fill(/1 of \d+ nodes unhealthy/), /has drifted/])
+    await expectAccessible(page)
+
+    const { items } = await (await page.request.get(`${server.url}/api/v1/accounts?account=sandbox-gke`)).json()
+    const calls = await (await fetch(`${items[0].settings.endpoint}/_sandbox/calls`)).json()
+    expect(new Set(calls.map(({ provider }) => provider)).size).toBe(4)
+    expect(calls.filter(({ write }) => write)).toEqual([])
   })
 
   await test.step('the pool is created', async () => {

@@ -38,7 +38,8 @@ export const isolatedTest = base.extend<OwnServers>({
       servers.push(server)
       return server
     })
-    await Promise.all(servers.map((server) => server.stop()))
+    // A restarted server uses the folder that stopping the first one removes.
+    for (const server of servers.reverse()) await server.stop()
   },
 })
 

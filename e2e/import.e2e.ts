@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import path from 'node:path'
+import { readFileSync } from 'node:fs'
 import type { Page } from '@playwright/test'
 import { runNodeyard } from '@/test/command'
+import { countWrites } from './clouds'
 import { expect, test } from './fixtures'
+import { writeFolder } from './folders'
 import {
   applyPlan,
   button,
@@ -38,23 +39,16 @@ test('a folder of Terraform becomes a pool, through a choice of variables, a pic
   server,
   sandbox,
 }, info) => {
-  const folder = info.outputPath('infra')
   const files = {
     'main.tf': 'variable "size" { default = 1 }\nmodule "pool" {\n source = "./pool"\n size = var.size\n}',
     'pool/main.tf': MODULE,
     'prod.tfvars': 'size = 2',
     '.terraform/modules/copy/main.tf': MODULE,
   }
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
-    writeFileSync(path.join(folder, name), text)
-  }
-  const writes = async () =>
-    (await sandbox.admin('GET', '/calls')).filter((call: { write: boolean }) => call.write).length
-  const before = await writes()
+  const before = await countWrites(sandbox)
   const noise = watchConsole(page, server.url)
   await visit(page, '/import')
-  await page.locator('input[webkitdirectory]').setInputFiles(folder)
+  await page.locator('input[webkitdirectory]').setInputFiles(writeFolder(info.outputPath('infra'), files))
 
   await expect(page.getByRole('article')).toHaveCount(1)
   await expect(card(page, 'imported')).toContainText('Did you mean "disk_size_gb"? infra/pool/main.tf:8')
@@ -68,7 +62,7 @@ test('a folder of Terraform becomes a pool, through a choice of variables, a pic
   await expect(field(page, 'Machine type')).toHaveValue('e2-small')
   await field(page, 'Name').fill('imported-2')
   await reviewPlan(page)
-  expect(await writes()).toBe(before)
+  expect(await countWrites(sandbox)).toBe(before)
   await applyPlan(page)
   const { body } = await server.api('GET', '/pools?name=imported-2')
   expect(body.items).toMatchObject([{ managed: true, nodes: { wanted: 6 } }])

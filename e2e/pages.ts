@@ -1,6 +1,8 @@
 import AxeBuilder from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
 
+export const PHONE = { width: 375, height: 750 }
+
 /** Opens a page of the console, and waits until it answers to clicks. */
 export async function visit(page: Page, address: string) {
   // The frame starts to follow changes only once it is live.
@@ -41,6 +43,13 @@ export async function findArgument(page: Page, name: string) {
 export async function reviewPlan(page: Page) {
   await button(page, 'Review plan').click()
   await expect(button(page, 'Apply')).toBeVisible()
+}
+
+export async function planScale(page: Page, poolId: string, size: number) {
+  await visit(page, `/pools/${poolId}`)
+  await button(page, 'Scale').click()
+  await page.getByRole('dialog').getByRole('textbox').fill(String(size))
+  await reviewPlan(page)
 }
 
 export async function chooseAction(page: Page, action: string, menu = 'More actions') {

@@ -11,6 +11,6 @@ export async function joinAs(page: Page, server: TestServer, email: string, gran
   await field(page, 'Password').fill(PASSWORD)
   await field(page, 'Password again').fill(PASSWORD)
   await button(page, 'Set the password').click()
-  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible()
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible()
   return link.person as { id: string }
 }

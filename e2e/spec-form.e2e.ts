@@ -1,8 +1,20 @@
+import { mendGke } from './clouds'
 import { expect, test } from './fixtures'
-import { applyPlan, button, choose, field, findArgument, openCreateForm, reviewPlan, visit } from './pages'
+import {
+  applyPlan,
+  button,
+  choose,
+  expectAccessible,
+  field,
+  findArgument,
+  openCreateForm,
+  planScale,
+  reviewPlan,
+  visit,
+} from './pages'
 import { makePool } from './pools'
 
-test.afterEach(({ sandbox }) => sandbox.admin('DELETE', '/faults'))
+test.afterEach(({ server, sandbox }) => mendGke(server, sandbox))
 
 test('a bad value gets its cause at the field, and nothing typed is lost', async ({ page }) => {
   await openCreateForm(page, 'sandbox-gke', 'gke-node-pool')
@@ -84,4 +96,23 @@ test('a create that fails gives the reason, and a retry finishes it', async ({ p
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/permission/i)
   await button(page, 'Retry').click()
   await expect(page.getByRole('status').filter({ hasText: 'succeeded' })).toBeVisible()
+})
+
+test('an operation that waits for a busy cloud is cancelled, and changes nothing', async ({
+  page,
+  server,
+  sandbox,
+}) => {
+  const pool = await makePool(server, 'called-off')
+  await planScale(page, pool.id, 2)
+  await sandbox.admin('POST', '/faults', { provider: 'gke', write: true, fault: 'busy', times: 1000 })
+  await button(page, 'Apply').click()
+  await expect(page.getByRole('status').filter({ hasText: 'running' })).toBeVisible()
+  await button(page, 'Cancel').click()
+  await expect(page.getByRole('dialog')).toContainText('It stops before its next step.')
+  await expectAccessible(page)
+  await button(page, 'Cancel the operation').click()
+  await expect(page.getByRole('status').filter({ hasText: 'cancelled' })).toBeVisible()
+  await mendGke(server, sandbox)
+  expect((await server.api('GET', `/pools/${pool.id}`)).body).toMatchObject({ drifted: false, nodes: { total: 3 } })
 })

@@ -1,17 +1,20 @@
 import { readFile } from 'node:fs/promises'
-import { ADMIN, expect, signIn, isolatedTest as test } from './fixtures'
+import { accountNamed } from './clouds'
+import { ADMIN, expect, test } from './fixtures'
 import { applyPlan, button, chooseAction, expectAccessible, field, readTable, visit, watchConsole } from './pages'
+import { makePool } from './pools'
 
 const NEWCOMER = { email: 'newcomer@example.com', password: 'a password of their own' }
 
-test('an invitation leads to a change that a second person approves', async ({ page, context, browser, ownServer }) => {
-  const { url, api } = await ownServer({ args: ['--sandbox'] })
+test.afterEach(async ({ server }) => {
+  const { id } = await accountNamed(server, 'sandbox-gke')
+  await server.api('PATCH', `/accounts/${id}/guard-rails`, { requiresApproval: false })
+})
+
+test('an invitation leads to a change that a second person approves', async ({ page, browser, server }) => {
+  const { url, api } = server
   const noise = watchConsole(page, url)
-  const [pool] = (await api('GET', '/pools?account=sandbox-gke&name=default-pool')).body.items.filter(
-    ({ cluster }) => cluster.name === 'demo',
-  )
-  await api('POST', `/resources/${pool.id}/adopt`)
-  await signIn(context, url)
+  const pool = await makePool(server, 'guarded')
 
   await visit(page, `${url}/accounts/${pool.accountId}`)
   await button(page, 'Change guard rails').click()
@@ -33,6 +36,7 @@ test('an invitation leads to a change that a second person approves', async ({ p
 
   const theirs = await (await browser.newContext()).newPage()
   await theirs.goto(link)
+  await expectAccessible(theirs)
   await field(theirs, 'Password').fill(NEWCOMER.password)
   await field(theirs, 'Password again').fill(NEWCOMER.password)
   await button(theirs, 'Set the password').click()
@@ -48,7 +52,7 @@ test('an invitation leads to a change that a second person approves', async ({ p
   await expect(button(theirs, 'Apply')).toBeDisabled()
 
   await visit(page, `${url}/operations`)
-  await page.getByRole('link', { name: 'Scale GKE node pool default-pool' }).click()
+  await page.getByRole('link', { name: 'Scale GKE node pool guarded' }).click()
   await button(page, 'Approve').click()
   await field(page, 'Comment').fill('For the launch')
   await button(page.getByRole('dialog'), 'Approve').click()
@@ -73,9 +77,7 @@ test('an invitation leads to a change that a second person approves', async ({ p
     page.waitForEvent('download'),
     page.getByRole('link', { name: 'Export CSV' }).click(),
   ])
-  expect(await readFile(await file.path(), 'utf8')).toContain(
-    `,${NEWCOMER.email},plan.apply,done,sandbox-gke,default-pool,`,
-  )
+  expect(await readFile(await file.path(), 'utf8')).toContain(`,${NEWCOMER.email},plan.apply,done,sandbox-gke,guarded,`)
 
   await visit(theirs, `${url}/profile`)
   await button(theirs, 'New token').click()
@@ -84,6 +86,7 @@ test('an invitation leads to a change that a second person approves', async ({ p
   const authorization = `Bearer ${await theirs.getByText(/^ny_/).innerText()}`
   const asToken = async () => (await fetch(`${url}/api/v1/me`, { headers: { authorization } })).status
   await button(theirs, 'Done').click()
+  await expect(theirs.getByRole('table', { name: 'Sign-ins' })).toContainText(/Chrome on Linux/)
   await expectAccessible(theirs)
   expect(await asToken()).toBe(200)
 
@@ -99,5 +102,6 @@ test('an invitation leads to a change that a second person approves', async ({ p
   await expect(theirs.getByRole('heading', { name: 'This link does not work' })).toBeVisible()
   await theirs.goto(url)
   await expect(theirs.getByRole('heading', { name: 'Sign in' })).toBeVisible()
+  await theirs.context().close()
   expect(noise).toEqual([])
 })

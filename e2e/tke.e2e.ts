@@ -113,6 +113,8 @@ test('an instance is added with every argument, shows its five attributes, and l
   await expect(page.getByText(/1 prepaid machine keeps billing/)).toBeVisible()
   await expectAccessible(page)
   await applyPlan(page, { typed: 'e2e-edge' })
+  await expect(button(page, 'Clean up')).toBeDisabled()
+  await expect(button(page, 'Clean up')).toHaveAccessibleDescription(/It is prepaid/)
   await visit(page, '/operations?tab=leftovers')
   await expect(page.getByRole('row', { name: node.cloudId })).toContainText('It keeps billing')
   await expectAccessible(page)

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { makeScratchFolder, removeFolder } from '@/test/scratch'
+import { countWrites } from './clouds'
 import { expect, test } from './fixtures'
 import { button, field, openCreateForm, reviewPlan, visit } from './pages'
 import { joinAs } from './people'
@@ -22,8 +23,7 @@ test('a viewer can create neither a GKE pool nor a libvirt instance', async ({ p
   const grantsOf = (role: string) => Object.fromEntries(accounts.map(({ id }) => [id, role]))
   const person = await joinAs(page, server, 'viewer@example.com', grantsOf('viewer'))
   const become = (role: string) => server.api('PATCH', `/people/${person.id}`, { grants: grantsOf(role) })
-  const writes = async () => (await sandbox.admin('GET', '/calls')).filter(({ write }) => write).length
-  const writesBefore = await writes()
+  const writesBefore = await countWrites(sandbox)
   const post = (route: string, data: object) =>
     page.request.post(`${server.url}/api/v1${route}`, { data, headers: { origin: server.url } })
 
@@ -69,6 +69,6 @@ test('a viewer can create neither a GKE pool nor a libvirt instance', async ({ p
   })
 
   expect((await server.api('GET', '/operations')).body.total).toBe(0)
-  expect(await writes()).toBe(writesBefore)
+  expect(await countWrites(sandbox)).toBe(writesBefore)
   removeFolder(folder)
 })

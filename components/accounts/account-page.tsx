@@ -137,10 +137,15 @@ export function AccountPage({ initial, refresh, remove, setGuardRails, children 
   )
 }
 
-function Trouble({ account: { status, failure, gaps } }: { account: AccountView }): ReactNode {
+function Trouble({ account: { id, role, status, failure, gaps } }: { account: AccountView }): ReactNode {
   if (failure || status === 'stale') {
+    const replace = failure?.type === 'denied' && (
+      <ButtonLink href={paths.editAccount(id)} unavailable={lacking(role, 'admin')}>
+        Replace the credentials
+      </ButtonLink>
+    )
     return (
-      <Notice tone="bad" title="This account cannot be read">
+      <Notice tone="bad" title="This account cannot be read" action={replace}>
         <p>{failure?.message ?? 'No worker has read it lately.'}</p>
         <p>Its clusters, pools and nodes stay listed as they were last seen.</p>
         {failure && <FailureCodes failure={failure} />}
