@@ -55,7 +55,7 @@ export function Question({ label, name, reply, shape, isNeeded, choicesUrl, onRe
         </label>
         {name && <code className="wrap-anywhere text-faint text-xs">{name}</code>}
       </div>
-      {isBlock ? null : choicesUrl || items.length > 0 ? (
+      {isBlock ? null : shape?.choices || items.length > 0 ? (
         <ChoiceInput {...shared} choices={{ ...live, items }} onChange={set} />
       ) : isLong ? (
         <textarea

@@ -3,7 +3,7 @@
 import { Dialog as Base } from '@base-ui/react/dialog'
 import clsx from 'clsx'
 import { X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button } from './button'
 
 interface DialogProps {
@@ -13,14 +13,24 @@ interface DialogProps {
   children: ReactNode
 }
 
+/** The control that has the focus or, where that is the item of a menu, the button that will outlast it. */
+function findOpener(): HTMLElement | null {
+  const focused = document.activeElement
+  const trigger = focused?.closest('[role=menu]')?.getAttribute('aria-labelledby')
+  return trigger ? document.getElementById(trigger) : focused instanceof HTMLElement ? focused : null
+}
+
 /** Open for as long as it is rendered. A stray click outside does not close it, as that would lose input. */
 export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
+  // Found now, as a field with `autoFocus` has taken the focus by the time that Base UI looks.
+  const [opener] = useState(() => ({ current: findOpener() }))
   return (
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="fixed inset-0 bg-scrim" />
         <Base.Viewport className="fixed inset-0 overflow-y-auto p-3 sm:py-[10vh]">
           <Base.Popup
+            finalFocus={opener}
             className={clsx('floating relative mx-auto flex flex-col gap-4 p-5', wide ? 'max-w-2xl' : 'max-w-md')}
           >
             <Base.Title className="wrap-anywhere pr-8 font-medium text-lg tracking-tight">{title}</Base.Title>
