@@ -87,14 +87,14 @@ export function OperationPage({ initial, retry, cancel, planDelete, ...cleanUp }
           {startedAt ? <Elapsed from={startedAt} to={finishedAt} /> : 'Not started'}
         </Fact>
       </Facts>
-      {operation.steps.length > 0 && (
-        <Section title="Timeline">
-          <Timeline operation={operation} />
-        </Section>
-      )}
       {operation.leftovers > 0 && (
         <Section title="Left behind" aside={count(operation.leftovers, 'leftover')}>
           <LeftoverList scope={{ resource: resource.id }} {...cleanUp} />
+        </Section>
+      )}
+      {operation.steps.length > 0 && (
+        <Section title="Timeline">
+          <Timeline operation={operation} />
         </Section>
       )}
       {!resource.gone && (

@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import { Circle, CircleCheck, CircleMinus, CircleX, Hand, LoaderCircle, type LucideIcon } from 'lucide-react'
+import { Circle, CircleCheck, CircleMinus, CircleX, Clock, Hand, LoaderCircle, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StepState } from '@/lib/core/operation'
 import type { OperationView } from '@/lib/services/operations/views'
@@ -8,8 +8,9 @@ import { FailureCodes } from './failure-codes'
 
 type Step = OperationView['steps'][number]
 
-const LOOKS: Record<StepState | 'blocked' | 'stopped', [words: string, LucideIcon, className: string]> = {
+const LOOKS: Record<StepState | 'waiting' | 'blocked' | 'stopped', [words: string, LucideIcon, className: string]> = {
   pending: ['Not started', Circle, 'text-control'],
+  waiting: ['Waiting', Clock, 'text-busy'],
   sending: ['Sending', LoaderCircle, 'text-busy motion-safe:animate-spin'],
   running: ['Running', LoaderCircle, 'text-busy motion-safe:animate-spin'],
   done: ['Done', CircleCheck, 'text-good'],
@@ -32,7 +33,8 @@ export function Timeline({ operation }: { operation: OperationView }): ReactNode
 function TimelineStep({ step, operation }: { step: Step; operation: OperationView }): ReactNode {
   const isUnderWay = step.state === 'sending' || step.state === 'running'
   const halted = operation.state === 'blocked' ? 'blocked' : operation.finishedAt && 'stopped'
-  const [words, Icon, look] = LOOKS[(isUnderWay && halted) || step.state]
+  const isTurnedAway = step.state === 'pending' && step.waitingFor !== null && !halted
+  const [words, Icon, look] = LOOKS[(isUnderWay && halted) || (isTurnedAway ? 'waiting' : step.state)]
   const { title, progress, waitingFor, note, requestId, startedAt, finishedAt } = step
   return (
     <li className="group/step flex gap-3">
