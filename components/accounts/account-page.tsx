@@ -87,21 +87,11 @@ export function AccountPage({ initial, refresh, remove, setGuardRails, children 
         <Fact label="Last read">{account.listedAt ? <Ago at={account.listedAt} /> : 'Not yet'}</Fact>
         <Fact label="Your role">{role}</Fact>
         <Fact label="Holds">
-          <Link className="link" href={paths.clusters({ account: name })}>
-            {count(counts.clusters, 'cluster')}
-          </Link>
-          <span aria-hidden className="text-faint">
-            ·
-          </span>
-          <Link className="link" href={paths.pools({ account: name })}>
-            {count(counts.pools, 'pool')}
-          </Link>
-          <span aria-hidden className="text-faint">
-            ·
-          </span>
-          <Link className="link" href={paths.nodes({ account: name })}>
-            {count(counts.nodes, 'node')}
-          </Link>
+          {(['cluster', 'pool', 'node'] as const).map((noun) => (
+            <Link key={noun} className="link mr-1 leading-6" href={paths[`${noun}s`]({ account: name })}>
+              {count(counts[`${noun}s`], noun)}
+            </Link>
+          ))}
         </Fact>
       </Facts>
       {Object.keys(account.facts).length > 0 && (

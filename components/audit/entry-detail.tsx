@@ -39,7 +39,7 @@ export function EntryDetail({ entry }: { entry: AuditView }): ReactNode {
     <p className="wrap-anywhere whitespace-pre-wrap font-mono text-faint text-xs">{shown.join('\n')}</p>
   )
   return (
-    <div className="min-w-48 max-w-xl">
+    <div className="min-w-64 max-w-xl">
       {typeof detail.title === 'string' && <p className="wrap-anywhere">{detail.title}</p>}
       {list(lines.slice(0, MOST_LINES))}
       {lines.length > MOST_LINES && (

@@ -12,6 +12,7 @@ import { Readiness } from '../kubernetes/readiness'
 import { apiPath, paths } from '../paths'
 import { usePlanDialog } from '../plans/plan-dialog'
 import type { ApplyPlan } from '../plans/plan-review'
+import { type Adopt, AdoptNotice } from '../resources/adopt-notice'
 import { lacking } from '../roles'
 import { StatusBadge } from '../status/badges'
 import { StaleNotice } from '../status/stale-notice'
@@ -46,9 +47,10 @@ interface NodePageProps {
   initial: NodeDetail
   planVerb: PlanVerb
   apply: ApplyPlan
+  adopt: Adopt
 }
 
-export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode {
+export function NodePage({ initial, planVerb, apply, adopt }: NodePageProps): ReactNode {
   const node = useLiveView(apiPath(`nodes/${initial.id}`), initial)
   const { open, dialog } = usePlanDialog(apply)
   const { resource, cluster, kubernetes, kubernetesAccess: link } = node
@@ -66,6 +68,14 @@ export function NodePage({ initial, planVerb, apply }: NodePageProps): ReactNode
       ))}
     >
       <Standing node={node} />
+      {!resource.managed && !node.goneAt && (
+        <AdoptNotice
+          id={resource.id}
+          subject={`the ${resource.category} ${resource.name}`}
+          role={node.role}
+          adopt={adopt}
+        />
+      )}
       <UnreachableNotice link={node.goneAt ? null : link} />
       <Facts>
         <Fact label="Health according to">{SOURCES[node.healthSource]}</Fact>

@@ -66,7 +66,10 @@ const CLUSTER: Column<ResourceView> = {
   labelled: true,
   cell: ({ cluster }) =>
     cluster ? (
-      <Link href={paths.resource({ id: cluster.id, category: 'cluster' })} className="hover:underline">
+      <Link
+        href={paths.resource({ id: cluster.id, category: 'cluster' })}
+        className="whitespace-nowrap hover:underline"
+      >
         {cluster.name}
       </Link>
     ) : (

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react'
 import type { ResourceDetail } from '@/lib/services/resources/views'
-import { useAction } from '../data/use-action'
 import { paths } from '../paths'
-import { lacking } from '../roles'
 import { StaleNotice } from '../status/stale-notice'
-import { Button, ButtonLink } from '../ui/button'
-import { Notice, RefusalNotice } from '../ui/notice'
+import { ButtonLink } from '../ui/button'
+import { Notice } from '../ui/notice'
 import type { ResourceActions } from './actions'
+import { AdoptNotice } from './adopt-notice'
 
 /** Whatever is unusual about a resource, above its facts. */
 export function ResourceNotices({
@@ -17,7 +16,6 @@ export function ResourceNotices({
   actions: ResourceActions
 }): ReactNode {
   const { id, phase, reason, staleSince, operationId, managed, category } = resource
-  const adopting = useAction(actions.adopt)
   return (
     <div className="space-y-2 empty:hidden">
       {phase === 'gone' && (
@@ -38,22 +36,8 @@ export function ResourceNotices({
         />
       )}
       {!managed && phase !== 'gone' && (
-        <Notice
-          title={`Nodeyard only watches this ${category}`}
-          action={
-            <Button
-              unavailable={lacking(resource.role, 'editor')}
-              busy={adopting.pending}
-              onClick={() => void adopting.run(id)}
-            >
-              Adopt
-            </Button>
-          }
-        >
-          Adopt it to change it from here. Adopting changes nothing in the cloud.
-        </Notice>
+        <AdoptNotice id={id} subject={`this ${category}`} role={resource.role} adopt={actions.adopt} />
       )}
-      <RefusalNotice refusal={adopting.refusal} />
     </div>
   )
 }

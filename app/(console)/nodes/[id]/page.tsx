@@ -1,6 +1,7 @@
 import type { Metadata } from 'next'
 import { cache, type ReactNode } from 'react'
 import { applyPlanAction, planVerbAction } from '@/app/_actions/plans'
+import { adoptResourceAction } from '@/app/_actions/resources'
 import { orNotFound, pageCaller, type RouteProps } from '@/app/_lib/page-data'
 import { NodePage } from '@/components/nodes/node-page'
 import { paths } from '@/components/paths'
@@ -13,5 +14,12 @@ export async function generateMetadata({ params }: RouteProps): Promise<Metadata
 }
 
 export default async function Node({ params }: RouteProps): Promise<ReactNode> {
-  return <NodePage initial={await load((await params).id)} planVerb={planVerbAction} apply={applyPlanAction} />
+  return (
+    <NodePage
+      initial={await load((await params).id)}
+      planVerb={planVerbAction}
+      apply={applyPlanAction}
+      adopt={adoptResourceAction}
+    />
+  )
 }
