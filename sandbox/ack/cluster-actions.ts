@@ -1,10 +1,11 @@
 import * as z from 'zod'
+import { isoTime } from '../kit/values'
 import { type Actions, flag, optional, pageOf, passes, RegionId, rest, whole } from './action'
 import { addCluster, checkNewCluster, createClusterBody, operationPolicy } from './cluster-create'
 import { clusterView, kubeconfigOf, resourcesView } from './cluster-views'
 import { found, refuse } from './errors'
 import { IMAGES, nextVersion, VERSIONS } from './offer'
-import { type Cloud, type Cluster, poolsOf, save, type Task, timestamp } from './state'
+import { type Cloud, type Cluster, poolsOf, save, type Task } from './state'
 import { startTask } from './tasks'
 
 const THREE_YEARS_MINUTES = 3 * 365 * 24 * 60
@@ -106,7 +107,7 @@ export const clusterActions: Actions = {
     const cluster = clusterAt(cloud, ids)
     if (['initial', 'failed'].includes(cluster.state)) runningCluster(cloud, ids)
     const minutes = query.TemporaryDurationMinutes ?? THREE_YEARS_MINUTES
-    return { config: kubeconfigOf(cloud, cluster), expiration: timestamp(Date.now() + minutes * 60_000) }
+    return { config: kubeconfigOf(cloud, cluster), expiration: isoTime(Date.now() + minutes * 60_000) }
   }),
 
   DescribeKubernetesVersionMetadata: rest(

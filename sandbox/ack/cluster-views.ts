@@ -1,6 +1,7 @@
 import { stringify } from 'yaml'
+import { isoTime } from '../kit/values'
 import { nextVersion } from './offer'
-import { type Cloud, type Cluster, poolsOf, timestamp } from './state'
+import { type Cloud, type Cluster, poolsOf } from './state'
 
 /** The listing leaves out `node_cidr_mask`, which only the detail has. */
 export function clusterView(cloud: Cloud, cluster: Cluster): object {
@@ -17,7 +18,7 @@ export function clusterView(cloud: Cloud, cluster: Cluster): object {
     state: cluster.state,
     current_version: cluster.version,
     next_version: nextVersion(cluster.version) ?? '',
-    created: timestamp(cluster.created),
+    created: isoTime(cluster.created),
     size: poolsOf(cloud, cluster.id).reduce((sum, pool) => sum + pool.machines.length, cluster.masters.length),
     vpc_id: cluster.vpc,
     vswitch_ids: cluster.vswitches,

@@ -1,13 +1,14 @@
 import * as z from 'zod'
+import { isoTime } from '../kit/values'
 import { type Actions, DEFAULT_PAGE_SIZE, jsonList, optional, passes, RegionId, rpc, whole } from './action'
 import { found } from './errors'
 import { inRegion, refuseWhileUsed } from './pieces'
-import { type Machine, machinesOf, timestamp } from './state'
+import { type Machine, machinesOf } from './state'
 
 const THIRTY_DAYS_MS = 30 * 24 * 3_600_000
 
 export const expiryOf = (machine: Machine): string =>
-  machine.charge === 'PrePaid' ? timestamp(machine.created + THIRTY_DAYS_MS) : '2099-12-31T15:59:00Z'
+  machine.charge === 'PrePaid' ? isoTime(machine.created + THIRTY_DAYS_MS) : '2099-12-31T15:59:00Z'
 
 export const machineStatus = (machine: Machine): string => (machine.state === 'initial' ? 'Starting' : 'Running')
 

@@ -1,6 +1,7 @@
+import { isoTime } from '../kit/values'
 import { expiryOf, machineStatus } from './ecs-actions'
 import { IMAGES } from './offer'
-import { type Cloud, type Machine, machinesOf, type Pool, save, timestamp } from './state'
+import { type Cloud, type Machine, machinesOf, type Pool, save } from './state'
 
 function statusOf(cloud: Cloud, pool: Pool): object {
   const machines = machinesOf(cloud, pool.machines)
@@ -27,7 +28,7 @@ export function poolView(cloud: Cloud, pool: Pool): Record<string, unknown> {
       type: 'ess',
       is_default: pool.name === 'default-nodepool',
       region_id: cloud.clusters.get(pool.cluster)?.region,
-      created: timestamp(pool.created),
+      created: isoTime(pool.created),
     },
     scaling_group: {
       period: 0,
@@ -77,7 +78,7 @@ export function nodeView(machine: Machine, pool: string | undefined): object {
     state: machine.state,
     node_status: !isUp ? 'Unknown' : machine.isSick ? 'NotReady' : 'Ready',
     error_message: machine.isSick ? 'The kubelet stopped posting its status.' : '',
-    creation_time: timestamp(machine.created),
+    creation_time: isoTime(machine.created),
     expired_time: expiryOf(machine),
     source: pool ? 'ess' : 'ROS',
     is_aliyun_node: true,

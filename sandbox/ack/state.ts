@@ -168,5 +168,3 @@ export const poolsOf = (cloud: Cloud, cluster: string): Pool[] =>
   cloud.pools.values().filter((pool) => pool.cluster === cluster)
 
 export const machinesOf = (cloud: Cloud, ids: string[]): Machine[] => ids.flatMap((id) => cloud.machines.get(id) ?? [])
-
-export const timestamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+/, '')

@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import { isoTime } from '../kit/values'
 import { type Actions, pageOf, rest, whole } from './action'
 import { found } from './errors'
 import { dropPool, release, settlePool } from './scaling'
-import { type Cloud, type Cluster, machinesOf, poolsOf, save, type Task, timestamp } from './state'
+import { type Cloud, type Cluster, machinesOf, poolsOf, save, type Task } from './state'
 
 type Work = Pick<Task, 'type' | 'cluster' | 'pool' | 'version' | 'error' | 'keepsMachines'>
 
@@ -55,8 +56,8 @@ function taskView(task: Task): object {
     task_id: task.id,
     task_type: task.type,
     state: task.state,
-    created: timestamp(task.created),
-    updated: timestamp(Math.min(Date.now(), task.dueAt)),
+    created: isoTime(task.created),
+    updated: isoTime(Math.min(Date.now(), task.dueAt)),
     error: task.state === 'fail' ? task.error : undefined,
   }
 }

@@ -1,6 +1,7 @@
+import { minorOf } from '../kit/values'
 import { checkWorkloadPool, clusterEtag, labelFingerprint } from './clusters'
 import { ApiError, invalid } from './errors'
-import { CHANNELS, DEFAULT_VERSION, minorOf, pickVersion } from './offer'
+import { CHANNELS, DEFAULT_VERSION, pickVersion } from './offer'
 import { beginOperation, requireIdle } from './operations'
 import { demand } from './pool-rules'
 import { setAutoscaling, updatePool } from './pool-update'

@@ -77,7 +77,6 @@ export const CHANNELS = [
 ]
 
 export const isNewer = (a: string, b: string): boolean => VERSIONS.indexOf(a) < VERSIONS.indexOf(b)
-export const minorOf = (version: string): number => Number(version.split('.')[1])
 
 export function pickVersion(alias: string, dash: string, among = VERSIONS): string {
   const matches = (version: string): boolean => [`${alias}.`, `${alias}-`].some((start) => version.startsWith(start))

@@ -1,10 +1,10 @@
+import { minorOf } from '../kit/values'
 import { invalid } from './errors'
 import {
   acceleratorsIn,
   diskTypesIn,
   IMAGE_TYPES,
   isNewer,
-  minorOf,
   regionOf,
   SERVICE_ACCOUNTS,
   sellsMachineType,

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { collide } from '../kit/ranges'
+import { isoTime } from '../kit/values'
 import { type Action, filtered, filters, ids, inert, page, paging, reading, refuse, writing } from './action'
-import { isoTime } from './machine-views'
 import { subnetOf } from './purchase'
 import { IMAGES, LEVELS, VERSIONS, VPCS } from './region'
 import type { Cluster } from './rows'

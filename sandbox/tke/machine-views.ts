@@ -1,11 +1,10 @@
+import { isoTime } from '../kit/values'
 import { DEFAULT_SECURITY_GROUP, hasPublicIp, typeIn } from './purchase'
 import { SUBNETS } from './region'
 import type { Machine } from './rows'
 import { diskIdOf, type World } from './world'
 
 const MONTH_MS = 30 * 24 * 3600 * 1000
-
-export const isoTime = (at: number): string => new Date(at).toISOString().replace(/\.\d+Z$/, 'Z')
 
 const share = (machine: Machine, part: number): number =>
   machine.createdAt + (machine.readyAt - machine.createdAt) * part

@@ -1,4 +1,5 @@
-import { isListed, isoTime, nodeState } from './machine-views'
+import { isoTime } from '../kit/values'
+import { isListed, nodeState } from './machine-views'
 import { hasPublicIp } from './purchase'
 import type { Pool } from './rows'
 import type { World } from './world'

@@ -5,11 +5,12 @@ import {
 } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster_service'
 import { NodeGroup_Status } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
 import type { Operation } from '@yandex-cloud/nodejs-sdk/operation/operation'
+import { minorOf } from '../kit/values'
 import { type Cloud, type ClusterRow, groupsOf } from './cloud'
 import { checkedCluster, newCluster } from './cluster-rules'
 import { type Route, route } from './grpc'
 import { begin, demandIdle, operationsOf, showOperation } from './operations'
-import { applyMask, demandFolder, minorOf, nameFilter, page } from './requests'
+import { applyMask, demandFolder, nameFilter, page } from './requests'
 import { demand, found, precondition } from './status'
 import { showCluster, showGroup, showNodes } from './views'
 

@@ -1,12 +1,12 @@
 import { Cluster } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
 import type { Controls } from '../kit/emulator'
+import { minorOf } from '../kit/values'
 import { type Cloud, type ClusterRow, type GroupRow, lastingMachines, type Machine, machinesNow } from './cloud'
 import type { Iam } from './iam'
 import { NO_CAPACITY, reconcile } from './machines'
 import { withVersion } from './node-groups'
 import { settle } from './operations'
-import { minorOf } from './requests'
 import { found } from './status'
 import { instanceIdOf } from './views'
 

@@ -1,8 +1,9 @@
 import type { Cluster } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import { NetworkInterfaceSpec, type NodeTemplate } from '@yandex-cloud/nodejs-sdk/k8s-v1/node'
 import { NodeGroup } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
+import { minorOf } from '../kit/values'
 import { DISK_TYPES, GIB, PLATFORMS, VERSIONS } from './fixtures'
-import { checkedWindow, demandSecurityGroups, minorOf, subnetIn } from './requests'
+import { checkedWindow, demandSecurityGroups, subnetIn } from './requests'
 import { demand, demandMap, demandMatch } from './status'
 
 const LABEL_KEY = '[a-z][-_./\\\\@0-9a-z]*'

@@ -70,8 +70,6 @@ export function checkedWindow(window: MaintenanceWindow | undefined): Maintenanc
   return window
 }
 
-export const minorOf = (version: string): number => Number(version.split('.')[1])
-
 type Tree = Record<string, unknown>
 
 /**
