@@ -154,6 +154,7 @@ export const clusterKind = defineKind<ClusterSpec>({
   replacement: { refused: 'A cluster is never replaced. Create another, and move the workloads to it.' },
   verbs: [startCluster, stopCluster, latestRevision],
   preview: ({ spec }) => ({ summary: `${describeMaster(spec)}, with no nodes of its own`, total: 0, nodes: [] }),
+  unowned: ({ master }) => (master?.maintenance_policy?.auto_upgrade ? ['master.version'] : []),
   ranges(spec, choices) {
     const network = choices.network_id?.find(({ value }) => value === spec.network_id)
     return clusterRanges(spec, (network?.facts?.taken ?? []) as TakenRange[])

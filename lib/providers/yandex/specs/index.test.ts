@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { driftOf } from '@/lib/core/ownership'
 import { checkNew, schemaProblems } from '@/lib/core/validate'
 import { A, B, cluster, told } from '../testing/specs'
 import { provider } from '.'
@@ -47,4 +48,12 @@ test.each([
   ['two log destinations', cluster({}, { master_logging: { log_group_id: 'g', folder_id: 'f' } }), 'not both'],
 ])('a cluster is refused for %s', (_case, spec, expected) => {
   expect(told(checkNew(clusterKind, 'prod', spec).problems)).toEqual([expect.stringContaining(expected)])
+})
+
+test.each([
+  [true, []],
+  [false, ['master.version']],
+])('a master that moves on while auto_upgrade is %s has the drift %j', (auto_upgrade, paths) => {
+  const at = (version) => ({ master: { version, maintenance_policy: { auto_upgrade } } })
+  expect(driftOf(clusterKind, at('1.32'), at('1.33')).map(({ path }) => path)).toEqual(paths)
 })
