@@ -239,3 +239,10 @@ it('refuses sloppy requests with their cause', async () => {
   const { token } = (await api('POST', '/tokens', { name: 'reader', ceiling: 'viewer' })).body
   expect((await apiClient(server.url, token)('DELETE', '/people/%00')).status).toBe(403)
 })
+
+it('holds an apply that is told to wait, and answers with the ended operation', async () => {
+  const file = { kind: 'gke-node-pool', name: 'held', account: 'sandbox-gke', spec: { cluster: 'demo', nodeCount: 1 } }
+  const { body: plan } = await server.api('POST', '/plans', file)
+  const { body } = await server.api('POST', `/plans/${plan.id}/apply?wait=25`, { confirm: plan.confirmations })
+  expect(body).toMatchObject({ state: 'succeeded', steps: [{ state: 'done' }] })
+})

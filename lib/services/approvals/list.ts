@@ -13,7 +13,7 @@ const MOST_LISTED = 100
 export async function listApprovals(caller: Caller): Promise<Page<PlanView>> {
   const scope = await accountScope(caller)
   const rows = await database()
-    .select({ plan: plans })
+    .select({ plan: plans, approval: approvals })
     .from(approvals)
     .innerJoin(plans, eq(plans.id, approvals.planId))
     .leftJoin(operations, eq(operations.planId, plans.id))
@@ -27,5 +27,9 @@ export async function listApprovals(caller: Caller): Promise<Page<PlanView>> {
     )
     .orderBy(desc(approvals.createdAt))
     .limit(MOST_LISTED)
-  return wholePage(await Promise.all(rows.map(({ plan }) => viewPlan(caller, scope.of(plan), plan, null))))
+  return wholePage(
+    await Promise.all(
+      rows.map(({ plan, approval }) => viewPlan(caller, scope.of(plan), plan, { operationId: null, approval })),
+    ),
+  )
 }

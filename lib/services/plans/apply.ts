@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm'
 import { database, type Queryable } from '@/db/client'
 import { prepared } from '@/db/prepared'
-import { type Account, operations, type Plan, steps } from '@/db/schema'
+import { type Account, approvals, operations, type Plan, steps } from '@/db/schema'
 import { writeTogether } from '@/db/transaction'
 import { errorAt } from '@/lib/core/problem'
 import { closeOperation } from '@/lib/engine/operation/finish'
@@ -20,7 +20,7 @@ import type { OperationView } from '../operations/views'
 import { waitForOperation } from '../operations/wait'
 import { enlistResource, expired, stale } from './enlist'
 import { planFor } from './get'
-import { approvalOf, maskedChanges } from './view'
+import { maskedChanges } from './view'
 import { type ApplyInput, applyInput } from './views'
 
 const selectOperationOf = prepared(['id'], (db, { id }) =>
@@ -72,7 +72,9 @@ function startOperation(caller: Caller, account: Account, plan: Plan): Promise<s
     if (twin) return twin
     const resource = await enlistResource(tx, plan)
     const [id, lockKey] = [crypto.randomUUID(), plan.clusterId ?? resource.id]
-    const approval = account.requiresApproval ? await approvalOf(tx, account, plan) : undefined
+    const [approval] = account.requiresApproval
+      ? await tx.select().from(approvals).where(eq(approvals.planId, plan.id))
+      : []
     const changes = maskedChanges(plan)
     await writeTogether(tx, [
       resource.insert,

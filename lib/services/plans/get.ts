@@ -1,26 +1,24 @@
 import { eq } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { prepared } from '@/db/prepared'
-import { type Account, accounts, operations, type Plan, plans } from '@/db/schema'
+import { type Account, accounts, approvals, operations, type Plan, plans } from '@/db/schema'
 import { type Caller, requireRole } from '../caller'
 import { notFound } from '../errors'
 import { parseId } from '../input'
-import { viewPlan } from './view'
+import { type PlanFate, viewPlan } from './view'
 import type { PlanView } from './views'
 
 const selectPlan = prepared(['id'], (db, { id }) =>
   db
-    .select({ plan: plans, account: accounts, operationId: operations.id })
+    .select({ plan: plans, account: accounts, operationId: operations.id, approval: approvals })
     .from(plans)
     .innerJoin(accounts, eq(accounts.id, plans.accountId))
     .leftJoin(operations, eq(operations.planId, plans.id))
+    .leftJoin(approvals, eq(approvals.planId, plans.id))
     .where(eq(plans.id, id)),
 )
 
-export async function planFor(
-  caller: Caller,
-  id: string,
-): Promise<{ plan: Plan; account: Account; operationId: string | null }> {
+export async function planFor(caller: Caller, id: string): Promise<{ plan: Plan; account: Account } & PlanFate> {
   const [found] = await selectPlan(database(), { id: parseId(id, 'plan') })
   if (!found) throw notFound('plan')
   requireRole(caller, found.account.id, 'viewer', 'plan')
@@ -28,6 +26,6 @@ export async function planFor(
 }
 
 export async function getPlan(caller: Caller, id: string): Promise<PlanView> {
-  const { plan, account, operationId } = await planFor(caller, id)
-  return viewPlan(caller, account, plan, operationId)
+  const { plan, account, ...fate } = await planFor(caller, id)
+  return viewPlan(caller, account, plan, fate)
 }

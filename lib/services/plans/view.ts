@@ -1,7 +1,5 @@
-import { eq } from 'drizzle-orm'
-import { database, type Queryable } from '@/db/client'
-import { prepared } from '@/db/prepared'
-import { type Account, type Approval, approvals, type Plan } from '@/db/schema'
+import { database } from '@/db/client'
+import type { Account, Approval, Plan } from '@/db/schema'
 import type { Change } from '@/lib/core/diff'
 import { maskSecrets } from '@/lib/core/secrets'
 import { fieldAt, shapeOf } from '@/lib/core/shape'
@@ -19,21 +17,16 @@ export function maskedChanges(plan: Plan): Change[] {
   })
 }
 
-const selectApproval = prepared(['id'], (db, { id }) => db.select().from(approvals).where(eq(approvals.planId, id)))
-
-export async function approvalOf(db: Queryable, account: Account, plan: Plan): Promise<Approval | undefined> {
-  const [approval] = await selectApproval(db, plan)
-  return account.requiresApproval || approval?.state === 'rejected' ? approval : undefined
+/** What has become of a plan since it was made. */
+export interface PlanFate {
+  operationId: string | null
+  approval: Approval | null
 }
 
-export async function viewPlan(
-  caller: Caller,
-  account: Account,
-  plan: Plan,
-  operationId: string | null,
-): Promise<PlanView> {
+export async function viewPlan(caller: Caller, account: Account, plan: Plan, fate: PlanFate): Promise<PlanView> {
   const writes = plan.action !== 'none'
-  const approval = await approvalOf(database(), account, plan)
+  const { operationId } = fate
+  const approval = account.requiresApproval || fate.approval?.state === 'rejected' ? fate.approval : null
   const refusal = writes && !operationId ? await railRefusal(database(), account, plan) : undefined
   return {
     id: plan.id,

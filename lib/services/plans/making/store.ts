@@ -89,5 +89,5 @@ export async function storePlan(caller: Caller, subject: Subject, given: Draft):
     ? insert(database())
     : database().transaction((tx) => storeSecrets(tx, secrets).then(() => insert(tx))))
   if (!plan) throw new Error('The plan was not stored.')
-  return viewPlan(caller, account, plan, null)
+  return viewPlan(caller, account, plan, { operationId: null, approval: null })
 }
