@@ -3,6 +3,8 @@ import { Readable } from 'node:stream'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { database } from '@/db/client'
 import { audit } from '@/db/schema'
+import { connectionFor } from '@/lib/engine/connections'
+import { kindOf } from '@/lib/providers/specs'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
 import { removeAccount } from '@/lib/services/accounts/remove'
 import { updateAccount } from '@/lib/services/accounts/update'
@@ -21,6 +23,10 @@ import { planVerb } from '@/lib/services/plans/verb'
 import { adoptResource } from '@/lib/services/resources/adopt'
 import { getResource } from '@/lib/services/resources/get'
 import { listResources } from '@/lib/services/resources/list'
+import { findAccount } from '@/lib/store/accounts'
+import { writeListing } from '@/lib/store/inventory/listing'
+import { nextObservationOrder } from '@/lib/store/inventory/order'
+import { findResource } from '@/lib/store/inventory/resource'
 import { readInventory } from '../ansible'
 import { emulatedWorld } from '../conformance/subject'
 import { has } from '../needs'
@@ -68,6 +74,18 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     await refreshAccount(stack.admin, accountId)
     await world.host.virsh('destroy', 'live-1')
     await soon(async () => expect(await nodesOf(id)).toMatchObject([{ health: 'stopped' }]))
+
+    // A listing that began before an event does not overwrite what the event's read found, even if that was no news.
+    const order = await nextObservationOrder(database())
+    const account = await findAccount(database(), accountId)
+    const listing = await (await connectionFor(account)).list()
+    await eventually(async () => {
+      await world.host.virsh('desc', 'live-1', '--config', crypto.randomUUID())
+      return (await findResource(database(), id)).observedOrder > order
+    })
+    listing.resources[0].state = 'paused'
+    await writeListing({ account, listing, order, kindOf })
+    expect(await findResource(database(), id)).toMatchObject({ state: 'shut off' })
     await remove(id)
   })
 

@@ -1,0 +1,91 @@
+import { copyFile, readFile } from 'node:fs/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import * as processes from '@/lib/providers/libvirt/virsh/process'
+import { directDriver } from './direct'
+import { BLANK, BLANK_IMAGE, type TestHost, TINY } from './host'
+
+/** The write of a worker that was frozen, and replaced meanwhile. These cases share the host of safety.test.ts. */
+export function lateWriteCases(host: TestHost) {
+  test('no write of a create, restart, rebuild or delete does harm when it arrives after the end', async () => {
+    const { plan, planDelete, planVerb, read } = directDriver()
+    const { runVirsh } = processes
+    const sent: string[][] = []
+    const spy = vi.spyOn(processes, 'runVirsh').mockImplementation(async (settings, args, options) => {
+      const file = args.at(-2) === '--file' && options.write && `${host.dir}/${crypto.randomUUID()}`
+      if (file) await copyFile(args[args.length - 1], file)
+      // Two attempts differ in their definitions alone, so there it is the first that is held back.
+      const isFirstDefine = args[0] === 'define' && sent.length === 0
+      if (isFirstDefine || (options.write && args[0] !== 'define')) sent.push(file ? args.with(-1, file) : args)
+      if (isFirstDefine) throw new Error('held back')
+      return runVirsh(settings, args, options)
+    })
+    onTestFinished(() => spy.mockRestore())
+    const withoutRecords = (xml: string) => xml.replace(/<metadata>.*<\/metadata>/s, '')
+    async function state() {
+      const [files, [name]] = [await host.files(), await host.domains()]
+      if (!name) return { files }
+      const seed = await readFile(`${host.pool}/${files.find((file) => file.includes('seed'))}`, 'base64')
+      const stored = withoutRecords(await host.virsh('dumpxml', name, '--inactive'))
+      return { files, seed, stored, run: await host.virsh('domid', name), observed: await read('web') }
+    }
+    const repeated = new Set<string>()
+    async function runAndRepeat(operation: { run(): Promise<unknown> }) {
+      await operation.run()
+      const finished = await state()
+      const name = (await host.domains())[0]
+      if (name) expect((await host.virsh('dumpxml', name, '--inactive')).match(/urn:nodeyard/g)).toHaveLength(1)
+      // Last first, so that none mends what another broke.
+      for (const args of sent.splice(0).reverse()) {
+        await host.virsh(...args).catch(() => 'libvirt refused it')
+        repeated.add(args[0])
+      }
+      expect(await state()).toEqual(finished)
+    }
+
+    const data = (size_gb: number) => ({ volumes: [{ name: 'data', size_gb }] })
+    await host.addNetwork('<network><name>other</name><bridge name="virbr2" stp="off" delay="0"/></network>')
+    const create = await plan('web', { ...TINY, ...data(1), networks: ['other', 'no-dhcp'] })
+    await expect(create.run()).rejects.toThrow('held back')
+    await runAndRepeat(create)
+    await runAndRepeat(await plan('web', data(2)))
+    // The interface that stays is detached, and attached again in first place.
+    const changes = {
+      ...data(3),
+      prefix: 'new',
+      memory: 64,
+      vcpu: 2,
+      networks: [{ name: 'no-dhcp' }],
+      image: BLANK_IMAGE,
+    }
+    await runAndRepeat(await plan('web', changes))
+    // Without the volume, its power is simply cut.
+    await host.virsh('destroy new-web-1; detach-disk new-web-1 vdb --config; start new-web-1')
+    await runAndRepeat(await planVerb('web', 'rebuild'))
+    await runAndRepeat(await planDelete('web'))
+    expect([...repeated].sort().join(' ')).toBe(
+      'attach-device autostart blockresize define destroy detach-device-alias detach-disk domrename metadata setmaxmem ' +
+        'setmem setvcpus shutdown start undefine vol-create vol-delete vol-resize vol-upload',
+    )
+  })
+
+  test('a write whose worker stood still after its permit is not sent', async () => {
+    const { plan, hooks } = directDriver()
+    const create = await plan('web', BLANK)
+    onTestFinished(() => void vi.useRealTimers())
+    hooks.beforeWrite = async () => void vi.setSystemTime(Date.now() + 11_000)
+    await expect(create.run()).rejects.toMatchObject({ type: 'busy' })
+    expect(await host.domains()).toEqual([])
+  })
+
+  test('a write that another worker gets in first is not an error', async () => {
+    const [first, second] = [directDriver(), directDriver()]
+    const { contexts, steps } = await first.plan('web', { ...BLANK, networks: ['no-dhcp'] })
+    for (const position of [0, 1]) {
+      const start = ({ connection }: typeof first) => connection.steps[steps[position].type].start(contexts[position])
+      first.hooks.beforeWrite = async () => void (await start(second))
+      expect(await start(first)).toMatchObject({ state: 'done' })
+    }
+    expect(first.writes()).toEqual(['define', 'vol-create'])
+    expect((await first.read('web')).nodes).toMatchObject([{ name: 'web-1', health: 'stopped' }])
+  })
+}
