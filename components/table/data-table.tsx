@@ -1,8 +1,9 @@
 'use client'
 
+import { type ColumnDef, FlexRender, type Row as TableRow, tableFeatures, useTable } from '@tanstack/react-table'
 import clsx from 'clsx'
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react'
-import { memo, type ReactNode } from 'react'
+import { memo, type ReactNode, useMemo } from 'react'
 import { SortPicker } from './sort-picker'
 
 export interface Column<Row> {
@@ -24,7 +25,7 @@ export interface Sorting {
 
 export interface DataTableProps<Row> {
   label: string
-  /** Define these outside the component, or each render draws every row again. */
+  /** Define these outside the component, or each render mounts every cell anew. */
   columns: Column<Row>[]
   rows: Row[]
   sorting?: Sorting
@@ -41,9 +42,20 @@ const SHOWN_FROM = {
 
 const LABELLED = '@max-2xl:before:mr-1.5 @max-2xl:before:text-faint @max-2xl:before:content-[attr(data-label)]'
 
+// The server sorts, filters and pages, so none of those features is bundled.
+const features = tableFeatures({})
+
 /** On a phone each row becomes a card: its first cell on one line, and the others flowing below. */
 export function DataTable<Row extends { id: string | number }>(props: DataTableProps<Row>): ReactNode {
   const { label, columns, rows, sorting, rowActions } = props
+  const definitions = useMemo(
+    () =>
+      columns.map(
+        ({ header, cell }): ColumnDef<typeof features, Row> => ({ id: header, cell: ({ row }) => cell(row.original) }),
+      ),
+    [columns],
+  )
+  const table = useTable({ features, columns: definitions, data: rows, getRowId: (row) => String(row.id) })
   return (
     <div className="@container relative overflow-x-auto rounded-md border">
       {sorting && rows.length > 1 && <SortPicker {...{ label, columns, sorting }} />}
@@ -61,13 +73,13 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
           </tr>
         </thead>
         <tbody className="@max-2xl:block divide-y">
-          {rows.map((row) => (
+          {table.getRowModel().rows.map((row) => (
             <tr
               key={row.id}
               className="@max-2xl:flex flex-wrap items-baseline gap-x-3 gap-y-1 @max-2xl:px-3 @max-2xl:py-2.5 hover:bg-panel"
             >
               <Cells {...{ columns, row }} />
-              {rowActions && <td className="ml-auto self-center @2xl:w-0 @2xl:px-2">{rowActions(row)}</td>}
+              {rowActions && <td className="ml-auto self-center @2xl:w-0 @2xl:px-2">{rowActions(row.original)}</td>}
             </tr>
           ))}
         </tbody>
@@ -76,25 +88,34 @@ export function DataTable<Row extends { id: string | number }>(props: DataTableP
   )
 }
 
-function RowCells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
-  return columns.map(({ header, cell, from, labelled }, index) => (
-    <td
-      key={header}
-      data-label={labelled ? header : undefined}
-      className={clsx(
-        '@2xl:h-10 @2xl:px-3 @2xl:py-1',
-        index === 0 ? '@max-2xl:w-full' : 'text-soft',
-        from && SHOWN_FROM[from],
-        labelled && LABELLED,
-      )}
-    >
-      {cell(row)}
-    </td>
-  ))
+function RowCells<Row extends object>({
+  columns,
+  row,
+}: {
+  columns: Column<Row>[]
+  row: TableRow<typeof features, Row>
+}): ReactNode {
+  return row.getAllCells().map((cell, index) => {
+    const { header, from, labelled } = columns[index] ?? {}
+    return (
+      <td
+        key={cell.id}
+        data-label={labelled ? header : undefined}
+        className={clsx(
+          '@2xl:h-10 @2xl:px-3 @2xl:py-1',
+          index === 0 ? '@max-2xl:w-full' : 'text-soft',
+          from && SHOWN_FROM[from],
+          labelled && LABELLED,
+        )}
+      >
+        <FlexRender cell={cell} />
+      </td>
+    )
+  })
 }
 
 /** A refetch keeps the objects of rows that have not changed, so only the others are drawn again. */
-const Cells = memo(RowCells) as typeof RowCells
+const Cells = memo(RowCells, (a, b) => a.columns === b.columns && a.row.original === b.row.original) as typeof RowCells
 
 interface HeadingProps {
   column: Pick<Column<never>, 'header' | 'sort' | 'from'>
