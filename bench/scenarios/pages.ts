@@ -28,13 +28,13 @@ async function timeForm(page: Page, { url }: Product, { rounds }: Bench) {
   report('a key, until the next frame', `median ${duration(median(keys))}, worst ${duration(Math.max(...keys))}`)
 }
 
-/** From a button's request to the end of its answer, as the browser saw it. */
+/** From a button's request to its answer, which begins once the action has ended. */
 async function timeAction(page: Page, label: string) {
-  const [request] = await Promise.all([
-    page.waitForEvent('requestfinished', (each) => 'next-action' in each.headers()),
+  const [response] = await Promise.all([
+    page.waitForResponse((each) => 'next-action' in each.request().headers()),
     button(page, label).click(),
   ])
-  return request.timing().responseEnd
+  return response.request().timing().responseStart
 }
 
 async function timeActions(page: Page, { url, api }: Product, { rounds }: Bench, perZone: number) {
@@ -44,16 +44,15 @@ async function timeActions(page: Page, { url, api }: Product, { rounds }: Bench,
     const adopt = await timeAction(page, 'Adopt')
     await button(page, 'Scale').click()
     await field(page, 'Nodes per zone').fill(String(size))
-    const times = {
-      adopt,
-      'plan a resize': await timeAction(page, 'Review plan'),
-      apply: await timeAction(page, 'Apply'),
-    }
+    const plan = await timeAction(page, 'Review plan')
+    await button(page, 'Apply').waitFor()
+    for (const confirmation of await page.getByRole('dialog').getByRole('checkbox').all()) await confirmation.check()
+    const apply = await timeAction(page, 'Apply')
     await page.waitForURL('**/operations/*')
     const { state } = await api('GET', `${new URL(page.url()).pathname}?wait=25`)
     if (state !== 'succeeded') throw new Error(`The resize is ${state}.`)
     await api('POST', `/resources/${id}/release`)
-    return times
+    return { adopt, 'plan a resize': plan, apply }
   }
   await adoptAndScale(perZone - 1)
   return repeat(rounds, (round) => adoptAndScale(perZone - (round % 2)))
