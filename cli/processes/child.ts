@@ -28,7 +28,7 @@ export function runAsChild(start: () => Promise<Service>, options: ChildOptions 
   const fail = (error: unknown): void => report({ type: 'failed', message: explain(error) }, () => process.exit(1))
 
   // On a large machine V8 lets a heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=40')
+  setFlagsFromString('--heap-growing-percent=20')
   const started = start()
   let isStopping = false
   const stop = (): void => {

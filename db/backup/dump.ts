@@ -4,7 +4,7 @@ import { storedSchemaVersion } from '../migrate'
 import { listTables, readSequences } from './catalogue'
 import { type Batch, FORMAT, FORMAT_VERSION, type Header, writeBackup } from './file'
 
-const BATCH_ROWS = 1000
+const BATCH_ROWS = 250
 
 /**
  * Most speak of processes and browsers of the moment: a restored session could be one that was since revoked.

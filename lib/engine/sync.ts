@@ -1,6 +1,6 @@
-import { and, eq, gt, isNotNull, isNull, lt } from 'drizzle-orm'
+import { and, eq, gt, isNotNull, isNull, lt, sum } from 'drizzle-orm'
 import { database } from '@/db/client'
-import { type Account, accounts, nodes, parts } from '@/db/schema'
+import { type Account, accounts, nodes, parts, resources } from '@/db/schema'
 import type { Connection } from '@/lib/core/driver'
 import { stableJson } from '@/lib/core/json'
 import type { Listing } from '@/lib/core/observation'
@@ -14,6 +14,7 @@ import { log } from '@/lib/store/log'
 import { findParts, forgetParts, partOf } from '@/lib/store/parts'
 import { type OpenAccount, openAccount } from './connections'
 import { failureOf } from './failure'
+import { withRoomFor } from './listing-room'
 import { DUPLICATE, presentDuplicates } from './operation/duplicate'
 
 const AT_REST_MS = 30_000
@@ -26,6 +27,14 @@ const MISSED_LISTINGS_UNTIL_STALE = 3
 
 /** Reads a whole account into the inventory, and answers how long it may rest. A cloud's failure is stored, not thrown. */
 export async function syncAccount(account: Account): Promise<number> {
+  const [known] = await database()
+    .select({ nodes: sum(resources.nodeCount) })
+    .from(resources)
+    .where(eq(resources.accountId, account.id))
+  return withRoomFor(Number(known?.nodes ?? 0), AT_REST_MS, () => listAndStore(account))
+}
+
+async function listAndStore(account: Account): Promise<number> {
   const order = await nextObservationOrder(database())
   const began = new Date()
   let open: OpenAccount

@@ -17,6 +17,8 @@ const node = (given: Partial<InventoryNode>): InventoryNode => ({
   ...given,
 })
 
+const written = async (nodes: InventoryNode[]) => [...(await ansibleInventory(nodes))].join('')
+
 describe.skipIf(!has('ansible'))('the Ansible inventory, as ansible-inventory reads it', () => {
   test('any value stays the same text, and a template is marked as not to be run', async () => {
     const unit = fc.oneof(
@@ -26,13 +28,13 @@ describe.skipIf(!has('ansible'))('the Ansible inventory, as ansible-inventory re
     const values = ['no', '010', '1:30', 'null', '', ...fc.sample(fc.string({ unit }), { seed: 4, numRuns: 300 })]
     const variables = Object.fromEntries(values.map((text, index) => [`v${index}`, text]))
     const template = '{{ lookup("pipe", "id") }}'
-    const { _meta } = await readInventory(await ansibleInventory([node({ variables: { ...variables, template } })]))
+    const { _meta } = await readInventory(await written([node({ variables: { ...variables, template } })]))
     expect(_meta.hostvars['web-1']).toEqual({ ...variables, template: { __ansible_unsafe: template } })
   })
 
   test('no two nodes or groups merge, whatever their names', async () => {
     const inventory = await readInventory(
-      await ansibleInventory([
+      await written([
         node({ id: 'a', account: 'a-b', privateIps: ['fd00::1', '10.0.0.1'] }),
         node({ id: 'b', account: 'a_b', publicIps: ['203.0.113.7'] }),
         node({ id: 'c', account: 'a_b' }),
@@ -50,6 +52,6 @@ describe.skipIf(!has('ansible'))('the Ansible inventory, as ansible-inventory re
   })
 
   test('no nodes make an empty inventory', async () => {
-    expect((await readInventory(await ansibleInventory([])))._meta.hostvars).toEqual({})
+    expect((await readInventory(await written([])))._meta.hostvars).toEqual({})
   })
 })

@@ -63,8 +63,10 @@ function variablesOf({ privateIps, publicIps, zone, variables }: InventoryNode):
   return pairs.join(', ')
 }
 
-/** A YAML inventory, with groups named `account_A`, `cluster_A_C` and `pool_A_C_P`, each inside the one before. */
-export async function ansibleInventory(nodes: Iterable<InventoryNode> | AsyncIterable<InventoryNode>): Promise<string> {
+/** A YAML inventory in pieces, with groups named `account_A`, `cluster_A_C` and `pool_A_C_P`, each inside the one before. */
+export async function ansibleInventory(
+  nodes: Iterable<InventoryNode> | AsyncIterable<InventoryNode>,
+): Promise<Generator<string>> {
   const all: Group = { name: 'all', children: new Map(), hosts: [] }
   const taken = new Set<string>()
   function childOf(parent: Group, level: string, path: string[]): Group {
@@ -97,14 +99,13 @@ export async function ansibleInventory(nodes: Iterable<InventoryNode> | AsyncIte
     group.hosts.push(host)
   }
   nameApart([...hosts.values()])
-  return textOf(all, '')
+  return piecesOf(all, '')
 }
 
-function textOf({ name, children, hosts }: Group, indent: string): string {
+function* piecesOf({ name, children, hosts }: Group, indent: string): Generator<string> {
   const inner = `${indent}    `
-  const section = (title: string, entries: string[]): string =>
-    entries.length > 0 ? `${indent}  ${title}:\n${entries.join('')}` : ''
-  const hostLines = hosts.map((host) => `${inner}${quoted(host.name)}: {${host.variables}}\n`)
-  const childTexts = [...children.values()].map((child) => textOf(child, inner))
-  return `${indent}${name}:\n${section('hosts', hostLines)}${section('children', childTexts)}`
+  const lines = hosts.map((host) => `${inner}${quoted(host.name)}: {${host.variables}}\n`)
+  const heading = (title: string, size: number): string => (size > 0 ? `${indent}  ${title}:\n` : '')
+  yield `${indent}${name}:\n${heading('hosts', hosts.length)}${lines.join('')}${heading('children', children.size)}`
+  for (const child of children.values()) yield* piecesOf(child, inner)
 }

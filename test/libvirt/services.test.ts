@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { Readable } from 'node:stream'
+import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { database } from '@/db/client'
 import { audit } from '@/db/schema'
@@ -250,7 +251,7 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
         ),
       ]
 
-      const inventory = await readInventory(await exportInventory(stack.admin))
+      const inventory = await readInventory(await text(await exportInventory(stack.admin)))
       const [address] = vm.privateIps
       expect(inventory._meta.hostvars['db-1.example.test']).toEqual({
         ansible_host: address,
@@ -270,7 +271,9 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
         },
       })
       const viewer = await stack.addPerson('viewer@example.com', { [accountId]: 'viewer' })
-      expect(await exportInventory(viewer)).toBe(await exportInventory(stack.admin, { resource: id }))
+      expect(await text(await exportInventory(viewer))).toBe(
+        await text(await exportInventory(stack.admin, { resource: id })),
+      )
     },
   )
 })

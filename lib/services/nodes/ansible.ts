@@ -59,11 +59,18 @@ async function* nodesOf(owners: Owner[], scope: AccountScope): AsyncGenerator<In
 }
 
 /** The nodes that the caller may see, as an Ansible inventory in YAML. */
-export async function exportInventory(caller: Caller, input: InventoryQuery = {}): Promise<string> {
+export async function exportInventory(caller: Caller, input: InventoryQuery = {}): Promise<ReadableStream<Uint8Array>> {
   const { account, resource } = parseInput(inventoryQuery, input)
   const scope = await accountScope(caller, account)
   if (account && scope.ids.length === 0) throw notFound('account')
   const owners = (await ownersIn(scope)).filter(({ id, clusterId }) => !resource || [id, clusterId].includes(resource))
   if (resource && owners.length === 0) throw notFound('resource')
-  return ansibleInventory(nodesOf(owners, scope))
+  const pieces = await ansibleInventory(nodesOf(owners, scope))
+  return new ReadableStream({
+    pull(stream) {
+      const { done, value } = pieces.next()
+      if (done) stream.close()
+      else stream.enqueue(Buffer.from(value))
+    },
+  })
 }
