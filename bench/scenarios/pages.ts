@@ -70,7 +70,7 @@ async function timeImport(page: Page, { url }: Product, { rounds, defer }: Bench
     const ms = await timed(async () => {
       await page.locator('input[webkitdirectory]').setInputFiles(folder)
       // This looks on every frame, where a locator looks ever more seldom.
-      await page.waitForFunction(`document.querySelector('article') !== null`)
+      await page.waitForFunction(() => document.querySelector('article') !== null)
     })
     await drafts.waitFor()
     return ms

@@ -8,6 +8,7 @@ import { closeDatabase, database } from '@/db/client'
 import { releaseSchemaVersion } from '@/db/migrate'
 import { accounts, audit, secrets } from '@/db/schema'
 import { openSettings } from '@/lib/engine/connections'
+import { listAudit } from '@/lib/services/audit/list'
 import { listNodes } from '@/lib/services/nodes/list'
 import { getOperation } from '@/lib/services/operations/get'
 import { listOperations } from '@/lib/services/operations/list'
@@ -77,6 +78,7 @@ describe.each(DATABASE_KINDS)('on %s', (kind) => {
     for (const { resource } of finished) {
       expect(await getResource(admin, resource.id)).toMatchObject({ managed: true })
       expect((await listNodes(admin, { pool: resource.id })).total).toBe(3)
+      expect((await listAudit(admin, { q: resource.name })).total).toBeGreaterThan(0)
     }
   })
 })
