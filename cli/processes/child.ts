@@ -10,6 +10,8 @@ export interface Service {
 }
 
 interface ChildOptions {
+  /** How far the heap may grow between collections. Less saves memory, and costs processor time. */
+  heapGrowthPercent?: number
   /** Close properly even when the launcher has been killed. Otherwise the process goes with it at once. */
   alwaysStops?: boolean
   /** Leave an error that nobody caught to the service's own handler. Otherwise it ends the process. */
@@ -22,13 +24,13 @@ interface ChildOptions {
  * waits for the launcher's word instead, because the database has to outlast a worker that is finishing its step.
  */
 export function runAsChild(start: () => Promise<Service>, options: ChildOptions = {}): void {
-  const { alwaysStops, handlesErrors, explain = explainFailure } = options
+  const { alwaysStops, handlesErrors, explain = explainFailure, heapGrowthPercent = 40 } = options
   const report = (message: Report, then?: () => void): void =>
     void process.send?.(message, undefined, {}, () => then?.())
   const fail = (error: unknown): void => report({ type: 'failed', message: explain(error) }, () => process.exit(1))
 
   // On a large machine V8 lets a heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=20')
+  setFlagsFromString(`--heap-growing-percent=${heapGrowthPercent}`)
   const started = start()
   let isStopping = false
   const stop = (): void => {

@@ -1,4 +1,5 @@
 import { startWorker } from '@/lib/engine/worker'
 import { runAsChild } from './child'
 
-runAsChild(startWorker)
+// It holds whole listings.
+runAsChild(startWorker, { heapGrowthPercent: 20 })
