@@ -25,7 +25,7 @@ function runner(name, run, tally) {
 
 /** In the order in which they run. */
 export const STAGES = {
-  lint: { title: 'Lint and import directions', run: () => check(succeeds(['run', '-s', 'lint'])) },
+  lint: { title: 'Lint, import directions and dead code', run: () => check(succeeds(['run', '-s', 'lint'])) },
   types: { title: 'Types', run: () => check(succeeds(['run', '-s', 'typecheck'])) },
   docs: { title: 'Reference pages', run: () => check(succeeds(['run', '-s', 'docs', '--', '--check'])) },
   build: { title: 'Build', run: () => check(isBuilt() || succeeds(['run', '-s', 'build'])) },

@@ -7,7 +7,6 @@ export const guardRails = z.strictObject({
   /** No plan may take the account above this many nodes. */
   nodeCeiling: z.int().min(0).max(10_000_000).nullable(),
 })
-export type GuardRails = z.infer<typeof guardRails>
 
 export const guardRailsChange = guardRails.partial()
 export type GuardRailsChange = z.input<typeof guardRailsChange>
