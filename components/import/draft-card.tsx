@@ -10,7 +10,7 @@ import { lacking } from '../roles'
 import { Badge } from '../ui/badge'
 import { Button, ButtonLink } from '../ui/button'
 import { Disclosure } from '../ui/disclosure'
-import { RefusalNotice } from '../ui/notice'
+import { Notice, RefusalNotice } from '../ui/notice'
 import { DraftQuestions, isAnswerable } from './draft-questions'
 import type { Reply } from './import-state'
 import { Place, ProblemList } from './problem-list'
@@ -134,12 +134,14 @@ function Difference({
 }): ReactNode {
   return (
     <>
-      <p className="text-sm text-soft">
-        {changes.length === 0
-          ? 'It matches what exists.'
-          : 'It differs from what exists, and a plan would change this:'}
-      </p>
-      {changes.length > 0 && <ChangeList kind={kind} changes={changes} />}
+      {changes.length === 0 ? (
+        <Notice tone="good" title="It matches what exists." />
+      ) : (
+        <>
+          <p className="text-sm text-soft">It differs from what exists, and a plan would change this:</p>
+          <ChangeList kind={kind} changes={changes} />
+        </>
+      )}
       {!managed && (
         <p className="text-faint text-sm">Adopting changes nothing in the cloud. You can review a plan afterwards.</p>
       )}
