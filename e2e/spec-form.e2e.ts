@@ -18,6 +18,8 @@ test.afterEach(({ server, sandbox }) => mendGke(server, sandbox))
 
 test('a bad value gets its cause at the field, and nothing typed is lost', async ({ page }) => {
   await openCreateForm(page, 'sandbox-gke', 'gke-node-pool')
+  await field(page, 'Machine type').click()
+  await expect(page.getByText('Fill in Cluster to see choices')).toBeVisible()
   await field(page, 'Name').fill('kept-input')
   await choose(page, 'Cluster', /^demo/)
   await field(page, 'Machine type').fill('e2-enormous')

@@ -11,13 +11,15 @@ const MOST_SHOWN = 100
 type ChoiceInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'className' | 'style'> & {
   value: string
   choices: Choices
+  /** The label of an empty field that its choices depend on. */
+  awaited?: string
   onChange: (value: string) => void
 }
 
 const wordsOf = ({ value, label = '', detail = '' }: Choice): string => `${value} ${label} ${detail}`.toLowerCase()
 
 /** Offers live choices and still takes any text, so that a catalog that fails never blocks the form. */
-export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputProps): ReactNode {
+export function ChoiceInput({ value, choices, awaited, onChange, ...input }: ChoiceInputProps): ReactNode {
   // Opening it again shows every choice, not only the one that is already there.
   const [typed, setTyped] = useState('')
   const [open, setOpen] = useState(false)
@@ -26,11 +28,12 @@ export function ChoiceInput({ value, choices, onChange, ...input }: ChoiceInputP
   const found = choices.items.filter((choice) => words.every((word) => wordsOf(choice).includes(word)))
   const picked = choices.items.find((choice) => choice.value === value)
   const aside = picked && [picked.label !== value && picked.label, picked.detail].filter(Boolean).join(' · ')
+  const nothing = awaited ? `Fill in ${awaited} to see choices, or type a value.` : 'No choices to offer. Type a value.'
   const status = choices.loading
     ? 'Loading choices…'
     : found.length > MOST_SHOWN
       ? `Type to search all ${found.length}.`
-      : found.length === 0 && (typed ? 'Nothing matches. What you type is kept.' : 'No choices to offer. Type a value.')
+      : found.length === 0 && (typed ? 'Nothing matches. What you type is kept.' : nothing)
 
   function show(isOpen: boolean): void {
     setOpen(isOpen)

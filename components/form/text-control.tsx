@@ -2,7 +2,7 @@ import clsx from 'clsx'
 import type { AriaAttributes, ReactNode } from 'react'
 import { isObject, valueAt } from '@/lib/core/json'
 import { MASK } from '@/lib/core/secrets'
-import type { Shape } from '@/lib/core/shape'
+import { fieldAt, type Shape } from '@/lib/core/shape'
 import { Button } from '../ui/button'
 import { inlineValue } from '../ui/inline-value'
 import { Select } from '../ui/select'
@@ -22,7 +22,7 @@ export function placeholderOf(shape: Shape, editing: boolean): string | undefine
 
 /** The control for text or a number: plain, long, secret, from a fixed set or from the account. */
 export function TextControl({ shape, path, draft, onChange, ...aria }: TextControlProps): ReactNode {
-  const { before, locked, accountId, reading, pickFiles } = useFormState()
+  const { before, locked, accountId, reading, pickFiles, shape: root } = useFormState()
   const source = shape.choices
   const choices = useChoices(
     source && accountId && choicesUrl(accountId, source.catalog, givenFor(source, reading.spec)),
@@ -34,9 +34,11 @@ export function TextControl({ shape, path, draft, onChange, ...aria }: TextContr
 
   if (source && accountId) {
     const items = choices.items.length > 0 ? choices.items : (fixed ?? []).map((value) => ({ value }))
+    const [first] = source.given ?? []
+    const awaited = first && valueAt(reading.spec, first) === undefined ? fieldAt(root, first).label : undefined
     return (
       <>
-        <ChoiceInput {...shared} {...{ placeholder, onChange }} value={text} choices={{ ...choices, items }} />
+        <ChoiceInput {...shared} {...{ placeholder, awaited, onChange }} value={text} choices={{ ...choices, items }} />
         <ChoicesFailure choices={choices} />
       </>
     )
