@@ -10,6 +10,7 @@ import {
   readTable,
   reviewPlan,
   setSwitch,
+  untilLive,
   watchConsole,
 } from './pages'
 
@@ -36,7 +37,7 @@ test('from the set-up link to nine healthy nodes, then scaled, edited and delete
     await field(page, 'E-mail').fill(ADMIN.email)
     await field(page, 'Password').fill(ADMIN.password)
     await field(page, 'Password again').fill(ADMIN.password)
-    await Promise.all([page.waitForRequest('**/api/v1/changes'), button(page, 'Create the admin').click()])
+    await untilLive(page, () => button(page, 'Create the admin').click())
     await expect(link('Connect an account')).toBeVisible()
     await expectAccessible(page)
   })

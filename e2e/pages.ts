@@ -3,11 +3,13 @@ import { expect, type Locator, type Page } from '@playwright/test'
 
 export const PHONE = { width: 375, height: 750 }
 
-/** Opens a page of the console, and waits until it answers to clicks. */
-export async function visit(page: Page, address: string) {
+/** Does what loads the console afresh, and waits until it answers to clicks. */
+export async function untilLive(page: Page, load: () => Promise<unknown>) {
   // The frame starts to follow changes only once it is live.
-  await Promise.all([page.waitForRequest('**/api/v1/changes'), page.goto(address)])
+  await Promise.all([page.waitForRequest('**/api/v1/changes'), load()])
 }
+
+export const visit = (page: Page, address: string) => untilLive(page, () => page.goto(address))
 
 export async function openCreateForm(page: Page, account: string, kind: string, origin = '') {
   await visit(page, `${origin}/create?${new URLSearchParams({ account, kind })}`)

@@ -1,6 +1,6 @@
-import { expect, type Page } from '@playwright/test'
+import type { Page } from '@playwright/test'
 import type { TestServer } from '@/test/server'
-import { button, field } from './pages'
+import { button, field, untilLive } from './pages'
 
 const PASSWORD = 'another long password'
 
@@ -10,7 +10,6 @@ export async function joinAs(page: Page, server: TestServer, email: string, gran
   await page.goto(link.url)
   await field(page, 'Password').fill(PASSWORD)
   await field(page, 'Password again').fill(PASSWORD)
-  await button(page, 'Set the password').click()
-  await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible()
+  await untilLive(page, () => button(page, 'Set the password').click())
   return link.person as { id: string }
 }

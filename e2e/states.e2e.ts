@@ -44,15 +44,16 @@ test('a list shows that it is loading, then why it failed, and tries again', asy
 })
 
 test('a page that cannot be refreshed says so, until it can', async ({ page, server }) => {
+  const { id } = await accountNamed(server, 'sandbox-ack')
+  const changeSomething = () => server.api('PATCH', `/accounts/${id}/guard-rails`, { nodeCeiling: null })
   await page.route('**/api/v1/overview', fail)
   await visit(page, '/')
+  await changeSomething()
   const notice = page.getByRole('status').filter({ hasText: 'This page could not be refreshed' })
   await expect(notice).toContainText('The database is not answering.')
   await expect(page.getByRole('region', { name: 'Needs attention' })).toBeVisible()
   await expectAccessible(page)
   await page.unrouteAll()
-  // Any change has the page ask again.
-  const { id } = await accountNamed(server, 'sandbox-ack')
-  await server.api('PATCH', `/accounts/${id}/guard-rails`, { nodeCeiling: null })
+  await changeSomething()
   await expect(notice).toBeHidden()
 })

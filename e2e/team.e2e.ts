@@ -1,7 +1,17 @@
 import { readFile } from 'node:fs/promises'
 import { accountNamed } from './clouds'
 import { ADMIN, expect, test } from './fixtures'
-import { applyPlan, button, chooseAction, expectAccessible, field, readTable, visit, watchConsole } from './pages'
+import {
+  applyPlan,
+  button,
+  chooseAction,
+  expectAccessible,
+  field,
+  readTable,
+  untilLive,
+  visit,
+  watchConsole,
+} from './pages'
 import { makePool } from './pools'
 
 const NEWCOMER = { email: 'newcomer@example.com', password: 'a password of their own' }
@@ -39,7 +49,7 @@ test('an invitation leads to a change that a second person approves', async ({ p
   await expectAccessible(theirs)
   await field(theirs, 'Password').fill(NEWCOMER.password)
   await field(theirs, 'Password again').fill(NEWCOMER.password)
-  await button(theirs, 'Set the password').click()
+  await untilLive(theirs, () => button(theirs, 'Set the password').click())
   await expect(theirs.getByRole('heading', { name: 'Overview' })).toBeVisible()
   await expect(theirs.getByRole('main')).not.toContainText('sandbox-yandex')
   await visit(theirs, `${url}/pools/${pool.id}`)
