@@ -139,13 +139,17 @@ it('finds, counts and audits nothing of an account for its outsider, even by nam
     { account: world.account.name },
     { q: 'hidden' },
     { q: world.node.privateIps[0] },
-    { pool: world.pool, resource: world.pool, target: world.pool },
+    { pool: world.pool },
+    { resource: world.pool },
   ]
   const found = async (person: Person, list: string, query) =>
     JSON.parse((await callers.route({ route: `GET /${list}` }, { query }, person)).text).total
   for (const list of ['pools', 'nodes', 'operations', 'leftovers']) {
     expect(await found(world.people.viewer, list, {}), list).toBeGreaterThan(0)
-    for (const query of filters) expect(await found(world.people.outsider, list, query), list).toBe(0)
+    const taken = routes.find(({ method, path }) => method === 'GET' && path === `/${list}`).query.shape
+    const applicable = filters.filter((query) => Object.keys(query).every((key) => key in taken))
+    expect(applicable.length, list).toBeGreaterThan(2)
+    for (const query of applicable) expect(await found(world.people.outsider, list, query), list).toBe(0)
   }
   for (const query of [{ account: world.account.name }, { target: world.pool }, { q: 'hidden' }]) {
     expect([
