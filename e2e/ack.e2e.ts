@@ -12,6 +12,7 @@ import {
   openCreateForm,
   readTable,
   reviewPlan,
+  visit,
   watchConsole,
 } from './pages'
 
@@ -72,6 +73,8 @@ test('after a failure part-way, retries from that step or cleans up', async ({ p
   await expect(page.getByRole('main')).toContainText('Alibaba refused CreateNatGateway')
   await expect.poll(() => readTable(page, 'Leftovers')).toHaveLength(4)
 
+  // An order is for the nodes, which share the page.
+  await visit(page, `${page.url()}?sort=zone&direction=desc`)
   await button(page, 'Retry').click()
   await expect(page.getByRole('main')).toContainText('Alibaba refused CreateCluster')
   await expect.poll(() => readTable(page, 'Leftovers')).toHaveLength(9)

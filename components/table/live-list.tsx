@@ -37,7 +37,9 @@ export function LiveList<Row extends { id: string | number }>(props: LiveListPro
   const { route, noun, plural, scope, seed, search, filters = [], empty, ...table } = props
   const url = useUrlState()
   const filterKeys = filters.map(({ key }) => key)
-  const query = { ...listQuery(url, filterKeys), ...scope }
+  // An order in the address may be that of another list on the page, and a route refuses what it does not know.
+  const { sort: _sort, direction: _direction, ...unordered } = url
+  const query = { ...listQuery(table.columns.some(({ sort }) => sort) ? url : unordered, filterKeys), ...scope }
   const initial = stableJson(seed?.query) === stableJson(query) ? seed?.page : undefined
   const { data, error, refetch, isPlaceholderData } = useLive<Listed<Row>>(apiPath(route, query), initial)
   const narrowing = ['q', 'cursor', ...filterKeys]
