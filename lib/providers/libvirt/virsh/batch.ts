@@ -4,6 +4,8 @@ import type { Output } from './process'
 
 /** Linux refuses an argument of more than 128 KiB. */
 const LONGEST_SCRIPT_BYTES = 120_000
+/** A virsh that was built without a line editor cuts a longer line in two, and runs the rest as a command. */
+const LONGEST_TYPED_LINE = 1000
 
 export interface Script {
   /** Its first command. */
@@ -11,7 +13,7 @@ export interface Script {
   text: string
   /** What both of virsh's outputs hold once it has run. */
   lastWord: string
-  /** False when a value holds a character that a session's line editor could take for a key. */
+  /** False when a value is long, or holds a character that a session's line editor could take for a key. */
   isTypable: boolean
 }
 
@@ -38,7 +40,7 @@ export function batched(run: (script: Script) => Promise<Output>): (...args: str
   async function send(action: string, reads: Waiting[]): Promise<void> {
     try {
       const text = `${reads.map(({ line }) => line).join('')}echo ${end};echo --err ${end}\n`
-      const isTypable = reads.every(({ line }) => /^[ -~]*\n$/.test(line))
+      const isTypable = reads.every(({ line }) => line.length <= LONGEST_TYPED_LINE && /^[ -~]*\n$/.test(line))
       const { stdout, stderr } = await run({ action, text, lastWord, isTypable })
       const [outputs, errors] = [stdout.split(marker), stderr.split(`error: ${marker}\n`)]
       if (outputs.length !== reads.length * 2 + 1) throw virshError(errors.join(''), false)
