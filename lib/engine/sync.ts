@@ -51,6 +51,8 @@ async function listAndStore(account: Account): Promise<number> {
 
   const latest = await findAccount(database(), account.id)
   if (!latest || latest.listedOrder > order) return restMs
+  // It was pointed elsewhere meanwhile, so this is a listing of another project or host.
+  if (latest.placeVersion !== account.placeVersion) return 0
   await writeListing({ account: latest, listing, order, kindOf })
   await recordOutcome(latest, order, {
     failure: null,

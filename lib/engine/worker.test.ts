@@ -2,16 +2,22 @@ import { EventEmitter, once } from 'node:events'
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
 import { database } from '@/db/client'
 import { steps } from '@/db/schema'
+import { createAccount } from '@/lib/services/accounts/create'
+import { updateAccount } from '@/lib/services/accounts/update'
 import { getOperation } from '@/lib/services/operations/get'
+import { listResources } from '@/lib/services/resources/list'
+import { findAccount } from '@/lib/store/accounts'
 import { enqueue } from '@/lib/store/jobs'
 import { listen, stopListening } from '@/sandbox/kit/http'
 import { startSandbox } from '@/sandbox/sandbox'
 import type { Bench } from '@/test/conformance/bench'
 import { openPools, poolOf } from '@/test/pools'
 import { QUICK_TIMING } from '@/test/stack'
+import { connectionFor } from './connections'
 import { advanceOperation } from './operation/advance'
 import { takeTurn } from './operation/queue'
 import { loadRun } from './operation/run'
+import { syncAccount } from './sync'
 
 let b: Bench
 beforeAll(async () => {
@@ -79,4 +85,24 @@ it('moves an operation whose worker died after a second job had taken the place 
   await query(`select graphile_worker.remove_job($1)`)
   await b.startWorker()
   expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
+})
+
+it('gives the first in line no second job, which could take its step over, when another joins', async () => {
+  await b.stopWorker()
+  const { id } = await b.begin(await b.plan('first', poolOf(1)))
+  const query = (text: string) => database().$client.query(`${text} where payload ->> 'id' = $1`, [id])
+  await query(`update graphile_worker._private_jobs set locked_by = 'busy', locked_at = now()`)
+  await b.begin(await b.plan('second', poolOf(1)))
+  expect((await query('select locked_by from graphile_worker._private_jobs')).rows).toEqual([{ locked_by: 'busy' }])
+})
+
+it('stores no listing of where an account pointed before, and lists it again at once', async () => {
+  await b.stopWorker()
+  const { provider, settings } = b.world.account
+  const { id } = await createAccount(b.admin, { name: 'moved', provider, settings })
+  const before = await findAccount(database(), id)
+  await connectionFor(before)
+  await updateAccount(b.admin, id, { settings: { folder_id: 'b1g0000000000another' } })
+  const restMs = await syncAccount(before)
+  expect([(await listResources(b.admin, { account: 'moved' })).total, restMs]).toEqual([0, 0])
 })

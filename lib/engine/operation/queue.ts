@@ -34,7 +34,12 @@ export async function takeTurn({ id, accountId, lockKey }: Operation): Promise<b
   return (await changeAccount(accountId, (tx) => startIfFirst(tx, { id, lockKey }))).rowCount === 1
 }
 
-/** Call it in the transaction in which an operation joins or leaves the line. */
+/** For an operation that joins the line. One ahead has its job, and a second could take over a step about to be sent. */
+export async function wakeIfFirst(db: Queryable, { id, lockKey }: Pick<Operation, 'id' | 'lockKey'>): Promise<void> {
+  if ((await firstInLine(db, lockKey))?.id === id) await enqueue(db, 'advance', id)
+}
+
+/** Call it in the transaction in which an operation leaves the line. */
 export async function wakeFirstInLine(db: Queryable, lockKey: string): Promise<void> {
   const first = await firstInLine(db, lockKey)
   if (first?.state === 'queued') await enqueue(db, 'advance', first.id)

@@ -2,7 +2,7 @@ import { and, eq, gt, ne } from 'drizzle-orm'
 import { database, type Queryable, type Transaction } from '@/db/client'
 import { operations, parts, plans, resources } from '@/db/schema'
 import { isUntouched, updateStep } from '@/lib/engine/operation/claim'
-import { wakeFirstInLine } from '@/lib/engine/operation/queue'
+import { wakeIfFirst } from '@/lib/engine/operation/queue'
 import type { Run } from '@/lib/engine/operation/run'
 import { staleReason } from '@/lib/engine/staleness'
 import { writeAudit } from '@/lib/store/audit'
@@ -54,7 +54,7 @@ export async function retryOperation(caller: Caller, id: string): Promise<Operat
       target,
       detail: { operationId: operation.id, title: plan.title },
     })
-    await wakeFirstInLine(tx, operation.lockKey)
+    await wakeIfFirst(tx, operation)
   })
   return getOperation(caller, id)
 }

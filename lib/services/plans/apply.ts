@@ -5,7 +5,7 @@ import { type Account, approvals, operations, type Plan, steps } from '@/db/sche
 import { writeTogether } from '@/db/transaction'
 import { errorAt } from '@/lib/core/problem'
 import { closeOperation } from '@/lib/engine/operation/finish'
-import { wakeFirstInLine } from '@/lib/engine/operation/queue'
+import { wakeIfFirst } from '@/lib/engine/operation/queue'
 import { loadRun } from '@/lib/engine/operation/run'
 import { staleReason } from '@/lib/engine/staleness'
 import { auditInsert } from '@/lib/store/audit'
@@ -110,7 +110,7 @@ function startOperation(caller: Caller, account: Account, plan: Plan): Promise<s
     ])
     const withoutWork = plan.action === 'none' && (await loadRun(tx, id))
     if (withoutWork) await closeOperation(tx, withoutWork, { state: 'succeeded' })
-    else await wakeFirstInLine(tx, lockKey)
+    else await wakeIfFirst(tx, { id, lockKey })
     return id
   })
 }
