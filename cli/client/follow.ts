@@ -55,7 +55,8 @@ export async function applyAndFollow(path: string, body: unknown): Promise<Opera
   return followOperation(
     await patiently(
       () => post(path, body, { wait: REPORT_SECONDS }),
-      () => true,
+      // The database may have gone during the wait, with the plan applied.
+      ({ problem }) => problem.status !== 503,
     ),
   )
 }
