@@ -73,7 +73,11 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
 
   const events = new EventEmitter() as WorkerEvents
   const created = new Promise<{ workerPool: WorkerPool }>((resolve) => events.once('pool:create', resolve))
-  const pgPool = createPool(databaseUrl(), 6)
+  const giveUp = (): never => process.exit(DATABASE_LOST)
+  // One broken connection is enough: it may have locked jobs whose rows never arrived.
+  const pgPool = createPool(databaseUrl(), 6).on('connect', (client) =>
+    client.on('error', () => stopping.signal.aborted || giveUp()),
+  )
   const runner = await run({
     pgPool,
     events,
@@ -92,9 +96,9 @@ export async function startWorker(timing: Timing = DEFAULT_TIMING): Promise<Work
   const wakeLater = (delayMs: number): void =>
     void setTimeout(() => stopping.signal.aborted || workers.nudge(1), delayMs + TIMER_MARGIN_MS).unref()
   delayedJobs.on('due', wakeLater)
-  const stopHeartbeat = startHeartbeat(workers, () => process.exit(DATABASE_LOST))
+  const stopHeartbeat = startHeartbeat(workers, giveUp)
   // The runner gives up by itself when it cannot mark jobs done.
-  events.once('pool:fatalError', () => process.exit(DATABASE_LOST))
+  events.once('pool:fatalError', giveUp)
 
   return {
     async stop() {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { createPool } from '@/db/client'
 import { NODEYARD, runNodeyard } from '../command'
 import { copyDatabase, startDatabase } from '../database'
 import { has } from '../needs'
@@ -13,6 +14,7 @@ import {
   forThisTest,
   gkePool,
   namesOf,
+  pidOf,
   serve,
   settled,
   writesAt,
@@ -80,6 +82,13 @@ test.skipIf(!has('postgres'))('while the database is away the server says so, an
   })
   expect(await settled(server.api, operation)).toMatchObject({ state: 'succeeded' })
   expect(await writesAt(sandbox.url)).toEqual(['CreateNodePool'])
+
+  // The queue alone loses a connection, and with it perhaps jobs that it had just locked.
+  const worker = await pidOf(server.process, 'worker')
+  const pool = createPool(database.url, 1)
+  await pool.query(`select pg_terminate_backend(pid) from pg_stat_activity where query ilike 'listen "jobs:%'`)
+  await pool.end()
+  await eventually(async () => expect(await pidOf(server.process, 'worker')).not.toBe(worker))
 })
 
 test.skipIf(!has('smallDisk'))('a full disk is named, and all that was saved is there once it has room', async () => {
