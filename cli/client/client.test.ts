@@ -165,6 +165,7 @@ it('answers the plan routes as scripts rely on them', async () => {
     confirmations: ['destroy:scripted'],
     nodes: { before: 3, after: 0 },
   })
+  expect(await json('get', 'approvals', deletion.id)).toMatchObject({ id: deletion.id, action: 'delete' })
   expect((await api('POST', `/plans/${deletion.id}/apply`, { confirm: [] })).status).toBe(422)
   await sandbox.admin('POST', '/controls/gke/resize', { pool: 'scripted', size: 2 })
   expect((await api('POST', `/plans/${deletion.id}/apply`, { confirm: deletion.confirmations })).status).toBe(409)
@@ -193,6 +194,10 @@ it('takes neither an empty name nor a filter that does not apply for a match of 
   for (const command of [
     ['scale', 'general', '0', '--account', '', '--yes'],
     ['find', ''],
+    ['refresh', ''],
+    ['images', 'delete', 'base.qcow2', '--account', '', '--yes'],
+    ['images', 'delete', 'base.qcow2', '--account', 'sandbox-gke', '--store', '', '--yes'],
+    ['get', 'people', cluster.id],
     ['get', 'pools', '--health', 'unhealthy'],
     ['get', 'operations', 'general'],
   ])

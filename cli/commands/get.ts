@@ -44,6 +44,17 @@ const LISTS = {
 }
 type List = keyof typeof LISTS
 
+/** Where one item of a list is, for the lists whose items have a route. */
+const ITEM_PATHS: Partial<Record<List, string>> = {
+  accounts: '/accounts',
+  clusters: '/clusters',
+  pools: '/pools',
+  resources: '/resources',
+  nodes: '/nodes',
+  operations: '/operations',
+  approvals: '/plans',
+}
+
 const FILTERED = {
   account: ['accounts', 'clusters', 'pools', 'resources', 'nodes', 'operations', 'leftovers', 'audit'],
   cluster: ['pools', 'resources', 'nodes'],
@@ -120,7 +131,8 @@ export function addGetCommands(program: Command): void {
       const idle = idleFilter(list, name, flags)
       if (idle) command.error(`error: ${list} cannot be filtered by ${idle}`)
       if (!name || !ID.test(name)) return void (await printList(list, await filtersOf(list, name, flags), flags))
-      const item = await get(`/${list}/${name}`)
+      const path = ITEM_PATHS[list] ?? command.error(`error: ${list} cannot be filtered by id`)
+      const item = await get(`${path}/${name}`)
       if (flags.json) printJson(item)
       else process.stdout.write((await import('yaml')).stringify(item))
     })

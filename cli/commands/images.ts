@@ -7,6 +7,7 @@ import type { AccountView } from '@/lib/services/accounts/views'
 import type { ImageLibraryView } from '@/lib/services/images/views'
 import { get, getAll, send, Upload } from '../client/api'
 import { plain, printJson, printTable } from '../client/output'
+import { filled } from '../client/pick'
 import { withProgress } from '../client/progress'
 
 interface Flags {
@@ -55,9 +56,12 @@ async function remove(name: string, flags: Flags): Promise<void> {
 export function addImageCommands(program: Command): void {
   const images = program.command('images').description('list, upload and delete the base images of an account')
   const command = (name: string, description: string): Command =>
-    images.command(name).description(description).requiredOption('--account <name>', 'the account that keeps them')
+    images
+      .command(name)
+      .description(description)
+      .requiredOption('--account <name>', 'the account that keeps them', filled)
   const inStore = (name: string, description: string): Command =>
-    command(name, description).option('--store <name>', 'where it is kept, such as a storage pool', 'default')
+    command(name, description).option('--store <name>', 'where it is kept, such as a storage pool', filled, 'default')
 
   command('list', 'list base images').option('--json', 'print JSON').action(list)
   inStore('upload', 'upload a base image')

@@ -6,7 +6,7 @@ import { ApiError, get, getAll, post } from '../client/api'
 import { accountColumns } from '../client/columns'
 import { followOperation, outcomeOf } from '../client/follow'
 import { plain, printJson, printTable } from '../client/output'
-import { type PickFlags, pickResource, withPickFlags } from '../client/pick'
+import { filled, type PickFlags, pickResource, withPickFlags } from '../client/pick'
 
 interface Flags extends PickFlags {
   json?: boolean
@@ -53,7 +53,7 @@ export function addManageCommands(program: Command): void {
   }
 
   command('refresh', 'read accounts from their clouds now')
-    .argument('[account]', 'a name; all of them when left out')
+    .argument('[account]', 'a name; all of them when left out', filled)
     .action(async (account: string | undefined, flags: Flags) => {
       const { items } = await getAll<AccountView>('/accounts', { account })
       if (account && items.length === 0) throw new Error(`There is no account named ${account}.`)
