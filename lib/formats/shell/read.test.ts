@@ -96,10 +96,19 @@ ${BASE} --cores ¢CORES --description "made ¢(date +%F)" --version \`cat v\` --
   expect(answered.specs.web).toMatchObject({ labels: { a: 'b' }, instance_template: { resources: { cores: 4 } } })
 })
 
+test.each(['false', 'False', '0'])('keeps the windows beside --anytime-maintenance-window=%s', async (word) => {
+  const { specs } = await check({
+    'a.sh': `${BASE} --daily-maintenance-window start=22:00,duration=3h --anytime-maintenance-window=${word}`,
+  })
+  expect(specs.web.maintenance_policy.maintenance_window).toEqual([{ start_time: '22:00', duration: '3h' }])
+})
+
 test.each([
   [`${BASE} --core 2`, /^warning .*--core is not imported.*Did you mean "cores"/],
   [`${BASE} --token t1.secret`, /^warning .*--token is not imported: the account's own key is used.$/],
   [`${BASE},subnet=x`, /^warning .*--location has no property "subnet"/],
+  [`${BASE},zone=ru-central1-b`, /^warning .*--location has several values for "zone"/],
+  [`${BASE} --anytime-maintenance-window=¢ANY`, /^question .*maintenance_window: What is the value of .ANY/],
   [`${BASE} --cores`, /^error .*--cores needs a value/],
   [`${BASE} --memory lots`, /^error .*resources.memory: Must be a number/],
   [`${BASE} –cores`, /^error .*belongs to no flag/],

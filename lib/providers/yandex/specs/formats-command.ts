@@ -7,7 +7,7 @@ const TEMPLATE = 'instance_template'
 const WINDOWS = 'maintenance_policy.maintenance_window'
 
 const toggle: Codec = {
-  read: (text) => (/^[1t]$/i.test(text) ? true : /^[0f]$/i.test(text) ? false : text),
+  read: (text) => (/^(1|t|true)$/i.test(text) ? true : /^(0|f|false)$/i.test(text) ? false : text),
   write: String,
 }
 
@@ -52,6 +52,8 @@ const SIMPLE: Record<string, [path: string, codec: Codec]> = {
 interface Compound {
   path: string
   properties: string[]
+  /** Those of them that take several values. */
+  lists?: string[]
   /** One block, or the blocks to add to a list. */
   read(values: Record<string, string[] | undefined>): JsonObject | JsonObject[]
   /** `undefined` for a block that another flag writes. */
@@ -84,6 +86,7 @@ const COMPOUND: Record<string, Compound> = {
   'network-interface': {
     path: `${TEMPLATE}.network_interface`,
     properties: ['subnets', 'security-group-ids', 'ipv4-address', 'ipv6-address'],
+    lists: ['subnets', 'security-group-ids'],
     read(values) {
       const [ipv4, ipv6] = [values['ipv4-address']?.at(-1), values['ipv6-address']?.at(-1)]
       const addresses = {
@@ -115,6 +118,7 @@ const COMPOUND: Record<string, Compound> = {
   'weekly-maintenance-window': {
     path: WINDOWS,
     properties: ['days', 'start', 'duration'],
+    lists: ['days'],
     read: ({ days = ['all'], start, duration }) =>
       [...new Set([...new Set(days)].flatMap(daysOf))].map((day) => ({
         day,
@@ -142,8 +146,11 @@ const read: CommandMapping['read'] = (spec, { name, value: text = 'true' }) => {
     const value = isLabels ? `<the labels in ${text}>` : pairs.read(blanks, valueAt(spec, fromFile))
     return [{ path: fromFile, value }]
   }
-  if (!compound) return text === 'false' ? [] : [{ path: WINDOWS, value: [] }]
-  const properties = propertiesOf(text, compound.properties)
+  if (!compound) {
+    const isAnytime = toggle.read(text, undefined)
+    return isAnytime === false ? [] : [{ path: WINDOWS, value: isAnytime === true ? [] : isAnytime }]
+  }
+  const properties = propertiesOf(text, compound.properties, compound.lists)
   const blocks = compound.read(properties?.values ?? {})
   const present = valueAt(spec, compound.path)
   const earlier = Array.isArray(present) ? present : []

@@ -62,8 +62,8 @@ export interface Properties {
   warnings: string[]
 }
 
-/** `zone=a,subnets=[b,c]`, split at the commas outside brackets. */
-export function propertiesOf(text: string, known: string[]): Properties | undefined {
+/** `zone=a,subnets=[b,c]`, split at the commas outside brackets. Only `lists` take several values. */
+export function propertiesOf(text: string, known: string[], lists: string[] = []): Properties | undefined {
   const properties: Properties = { values: {}, warnings: [] }
   const parts = text.match(/(?:\[[^[\]]*\]|[^,])+/g) ?? []
   if (parts.length > MOST_PROPERTIES) return undefined
@@ -80,6 +80,10 @@ export function propertiesOf(text: string, known: string[]): Properties | undefi
       properties.warnings.push(
         `has no property "${name.slice(0, 80)}", so it is not imported.${didYouMean(name, known)}`,
       )
+  }
+  for (const [name, values] of Object.entries(properties.values)) {
+    if (!lists.includes(name) && new Set(values).size > 1)
+      properties.warnings.push(`has several values for "${name}", which takes one. Only the last is imported.`)
   }
   return properties
 }
