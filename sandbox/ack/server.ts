@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { CallLog } from '../kit/calls'
-import { type Refused, withFaults } from '../kit/calls'
+import { type CallLog, type Refused, withFaults } from '../kit/calls'
 import type { Handler, HttpReply, HttpRequest } from '../kit/http'
 import type { Action, Actions, Call } from './action'
 import { clusterActions } from './cluster-actions'

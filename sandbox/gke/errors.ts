@@ -26,6 +26,10 @@ export class ApiError extends Error {
 
 export const invalid = (message: string): ApiError => new ApiError('INVALID_ARGUMENT', message)
 
+export function demand(holds: unknown, message: string): void {
+  if (!holds) throw invalid(message)
+}
+
 export const notFound = (what: string): ApiError => new ApiError('NOT_FOUND', `Not found: ${what}.`)
 
 export const clusterBusy = (operation: string): ApiError =>

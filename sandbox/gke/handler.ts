@@ -1,5 +1,4 @@
-import type { CallLog } from '../kit/calls'
-import { withFaults } from '../kit/calls'
+import { type CallLog, withFaults } from '../kit/calls'
 import type { KeyPair } from '../kit/crypto'
 import type { Handler, HttpReply, HttpRequest } from '../kit/http'
 import { exchangeToken, FIXED_TOKEN, isAuthenticated } from './auth'

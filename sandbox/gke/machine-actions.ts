@@ -1,7 +1,6 @@
-import { invalid } from './errors'
+import { demand, invalid } from './errors'
 import { groupUrl, keptMembers, memberName, retireMembers } from './groups'
 import type { PlacedGroup } from './machines'
-import { demand } from './pool-rules'
 import type { Request } from './route'
 import { type Cloud, COMPUTE_URL, type ComputeOperationRow, type Member, savePool } from './state'
 

@@ -1,5 +1,5 @@
+import { demand } from './errors'
 import { pickVersion } from './offer'
-import { demand } from './pool-rules'
 import { claimRange, takenIn } from './ranges'
 import type { Autoscaling, Cluster, NodeConfig, NodeNetwork, NodePool, Taint, UpgradeSettings } from './resources'
 import { type Cloud, clusterPathOf, poolsOf } from './state'

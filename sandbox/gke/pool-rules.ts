@@ -1,5 +1,5 @@
 import { minorOf } from '../kit/values'
-import { invalid } from './errors'
+import { demand } from './errors'
 import {
   acceleratorsIn,
   diskTypesIn,
@@ -15,10 +15,6 @@ import type { Autoscaling, Cluster, NodeConfig, NodePool, UpgradeSettings } from
 const MOST_NODES_PER_ZONE = 1000
 const RESERVED_METADATA =
   /^(cluster-(location|name|uid)|(containerd-)?configure-sh|enable-os-login|gci-(ensure-gke-docker|metrics-enabled|update-strategy)|instance-template|kube-env|startup-script|user-data|disable-address-manager|windows-startup-script-ps1|(common|k8s-node-setup|install-ssh|user-profile)-psm1)$/
-
-export function demand(holds: unknown, message: string): void {
-  if (!holds) throw invalid(message)
-}
 
 export function checkName(field: string, name: string | undefined): void {
   const rule = '(?:[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?)'

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { CallLog } from '../kit/calls'
-import { type Refused, withFaults } from '../kit/calls'
+import { type CallLog, type Refused, withFaults } from '../kit/calls'
 import type { StartEmulator } from '../kit/emulator'
 import type { HttpReply, HttpRequest } from '../kit/http'
 import { type Action, Refusal, refuse } from './action'
