@@ -180,6 +180,12 @@ describe('older forms', () => {
     expect(await account.planEdit(made, spec)).toMatchObject({ problems: [], changes: [] })
   })
 
+  test("a new master's locations are given in one form", async () => {
+    const master = { zonal: { zone: B }, master_location: [{ zone: A }] }
+    const { problems } = await account.planCreate('torn', { ...cluster(), master }, { kind: clusterKind })
+    expect(problems).toMatchObject([{ severity: 'error', path: 'master.master_location' }])
+  })
+
   test("a folder must be the account's", async () => {
     const { problems } = await account.planCreate('elsewhere', cluster({ folder_id: 'b1gother' }), {
       kind: clusterKind,

@@ -27,6 +27,9 @@ export async function resolveCluster(api: Api, given: ClusterSpec, before: Clust
     return { spec: { ...spec, master: { ...master, master_location } }, problems }
   }
 
+  // Only for a new cluster, as an edit in an older form is laid over the locations that were read.
+  if (path !== 'master_location' && master.master_location?.length)
+    problems.push(errorAt('master.master_location', `Give this or master.${path}, not both.`))
   const [subnets, clusters] = await Promise.all([
     orNull(api.all('Network', 'listSubnets', { networkId: spec.network_id })),
     api.all('Cluster', 'list', { folderId: api.folderId }),
