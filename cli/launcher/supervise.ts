@@ -41,6 +41,8 @@ export function supervise(name: ProcessName, options: ChildOptions = {}): Superv
     let reason: string | undefined
     child = fork(path.join(import.meta.dirname, `${name}.js`), options.args, {
       env: { ...ALLOCATOR, ...process.env, ...options.env },
+      // The child logs them itself, so that every line stays JSON.
+      execArgv: [...process.execArgv, '--no-warnings'],
       // Next.js prints a banner, and logs go to standard error.
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     })

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8'
+import { log } from '@/lib/store/log'
 import { explainFailure } from '../explain-failure'
 
 /** What a child tells the launcher. */
@@ -31,6 +32,8 @@ export function runAsChild(start: () => Promise<Service>, options: ChildOptions 
 
   // On a large machine V8 lets a heap grow to four times what is in use before it collects.
   setFlagsFromString(`--heap-growing-percent=${heapGrowthPercent}`)
+  // What a library uses that Node has deprecated is nothing for an operator to act on.
+  process.on('warning', (warning) => log[warning.name === 'DeprecationWarning' ? 'debug' : 'warn'](warning.message))
   const started = start()
   let isStopping = false
   const stop = (): void => {
