@@ -44,9 +44,14 @@ test('kill -9 of the whole server, with a create sent and its reply unheard, end
   const operation = await begin(server.api, gkePool('survivor'))
   const release = await held
   await server.process.kill()
+  const killed = performance.now()
   release()
 
   const again = await serve({ dataDir: server.dataDir, sandbox: gate })
+  await eventually(async () =>
+    expect((await again.api('GET', `/operations/${operation}`)).body.steps[0].state).not.toBe('sending'),
+  )
+  console.info(`The operation moved again ${((performance.now() - killed) / 1000).toFixed(1)} s after the kill`)
   await expectOnePool(again.api, operation, 'survivor')
   expect(await writes()).toEqual(['CreateNodePool'])
 })
