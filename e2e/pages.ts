@@ -87,6 +87,8 @@ export function readTable(page: Page, name: string): Promise<Record<string, stri
 
 /** Runs all of axe's rules, or only those named. */
 export async function expectAccessible(page: Page, rules?: string[]) {
+  // After a navigation the title streams in behind the content.
+  await expect(page).toHaveTitle(/\S/)
   const axe = new AxeBuilder({ page }).setLegacyMode()
   const { violations } = await (rules ? axe.withRules(rules) : axe).analyze()
   expect(
