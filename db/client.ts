@@ -7,6 +7,9 @@ export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0]
 /** The embedded database is one session: inside a transaction, use only that transaction, and call no cloud. */
 export type Queryable = Database | Transaction
 
+/** Tells our sessions from anyone else's on the same server. */
+export const APPLICATION_NAME = 'nodeyard'
+
 const POOL_SIZE = 10
 const CONNECT_TIMEOUT_MS = 15_000
 /** A new connection has to read the catalogue and prepare its statements again. */
@@ -21,6 +24,7 @@ export function databaseUrl(): string {
 export function createPool(url: string, size = POOL_SIZE): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
+    application_name: APPLICATION_NAME,
     max: size,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     idleTimeoutMillis: IDLE_MS,

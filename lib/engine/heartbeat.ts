@@ -1,5 +1,5 @@
 import type { WorkerPool } from 'graphile-worker'
-import { createPool, databaseUrl } from '@/db/client'
+import { APPLICATION_NAME, createPool, databaseUrl } from '@/db/client'
 import { log } from '@/lib/store/log'
 import { reviveOperations } from './operation/revive'
 
@@ -30,6 +30,13 @@ export function startHeartbeat(workers: WorkerPool, onLost: () => void): () => P
       [workers.id],
     )
     lastBeat = Date.now()
+    // A process that froze inside a transaction would hold its account's lock for ever.
+    await pool.query(
+      `select pg_terminate_backend(pid) from pg_stat_activity
+       where datname = current_database() and usename = current_user and application_name = $2
+         and xact_start is not null and wait_event_type = 'Client' and state_change < now() - $1::interval`,
+      [`${DEAD_AFTER_MS} milliseconds`, APPLICATION_NAME],
+    )
     const { rowCount } = await pool.query(
       `with dead as (delete from worker_heartbeats where seen_at < now() - $1::interval)
        select graphile_worker.force_unlock_workers(array_agg(distinct locked_by)) from graphile_worker.jobs

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { createPool } from '@/db/client'
 import { spawnNodeyard } from '../command'
 import { startDatabase } from '../database'
 import { has } from '../needs'
@@ -87,6 +88,10 @@ test.skipIf(!has('postgres'))('a frozen worker that wakes after another took ove
   const release = await held
   process.kill(frozen, 'SIGSTOP')
   onTestFinished(() => void process.kill(frozen, 'SIGCONT'))
+
+  // It may freeze inside a transaction, with its account locked. This one stands for that.
+  const stalled = await createPool(database.url, 1).connect()
+  stalled.query('begin; select pg_advisory_xact_lock(hashtextextended(id::text, 0)) from accounts').catch(() => {})
 
   const relief = await forThisTest(Promise.resolve(spawnNodeyard(['worker'], { env })))
   await expectOnePool(server.api, operation, 'frozen')
