@@ -1,5 +1,4 @@
 import type { Amounts } from '@/lib/core/capacity'
-import { those } from '@/lib/core/consequences'
 import { intern } from '@/lib/core/intern'
 import type { NodeReport } from '@/lib/core/kubernetes'
 import type { Taint } from '@/lib/core/pool'
@@ -15,10 +14,12 @@ export interface ClusterNode {
   name: string
   /** The end of its `providerID`. */
   machineId: string | undefined
-  /** The Node's own, and the one in its machine's firmware. */
-  uuids: string[]
+  uid: string
+  /** The one in its machine's firmware. */
+  machineUuid: string | undefined
   bootId: string | undefined
-  report: NodeReport
+  /** Shared with the Nodes that report the same. */
+  report: Omit<NodeReport, 'name'>
   labels: Record<string, string>
   taints: Taint[]
   allocatable: Amounts
@@ -59,13 +60,16 @@ export const taintsOf = ({ spec }: NodeObject): Taint[] =>
 export function clusterNodeOf(node: NodeObject): ClusterNode {
   const offered = node.status?.allocatable
   const pods = parseQuantity(offered?.pods)
-  const { name, labels = {} } = node.metadata
+  const { name, uid, labels = {} } = node.metadata
+  const { name: _name, ...report } = reportOf(node)
+  const machineId = machineIdIn(node.spec?.providerID)
   return {
     name,
-    machineId: machineIdIn(node.spec?.providerID),
-    uuids: those(node.metadata.uid, machineUuidOf(node)),
+    machineId: machineId === name ? name : machineId,
+    uid,
+    machineUuid: machineUuidOf(node),
     bootId: node.status?.nodeInfo?.bootID || undefined,
-    report: { ...intern({ ...reportOf(node), name: '' }), name },
+    report: intern(report),
     labels: Object.fromEntries(
       Object.entries(labels).map(([key, value]) => [key, value === name ? name : intern(value)]),
     ),
@@ -75,6 +79,9 @@ export function clusterNodeOf(node: NodeObject): ClusterNode {
   }
 }
 
+export const namedReport = (node: ClusterNode | undefined): NodeReport | undefined =>
+  node && { ...node.report, name: node.name }
+
 export const isSchedulable = ({ report }: ClusterNode): boolean => report.readiness === 'ready' && !report.cordoned
 
 /** A machine's Node, if it has one. */
@@ -82,18 +89,20 @@ export type NodeFinder = (machine: NodeIdentity) => ClusterNode | undefined
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
+const uuidsOf = ({ uid, machineUuid }: ClusterNode): (string | undefined)[] => [uid, machineUuid]
+
 /**
  * Joins by the machine's id at the end of `providerID`, or by name. Never by address, as addresses are reused. A machine
  * whose id is a UUID is joined by that alone, since people name such machines, and two may both be web-1.
  */
 export function finderOf(nodes: Map<string, ClusterNode>): NodeFinder {
   const byId = new Map([...nodes.values()].map((node) => [node.machineId, node]))
-  let byUuid: Map<string, ClusterNode> | undefined
+  let byUuid: Map<string | undefined, ClusterNode> | undefined
   return ({ cloudId, name, kubernetesName }) => {
     const namesake = nodes.get((kubernetesName ?? name).toLowerCase())
     if (!UUID.test(cloudId)) return byId.get(cloudId) ?? namesake
-    if (namesake?.uuids.includes(cloudId)) return namesake
-    byUuid ??= new Map([...nodes.values()].flatMap((node) => node.uuids.map((uuid) => [uuid, node])))
+    if (namesake && uuidsOf(namesake).includes(cloudId)) return namesake
+    byUuid ??= new Map([...nodes.values()].flatMap((node) => uuidsOf(node).map((uuid) => [uuid, node])))
     return byUuid.get(cloudId)
   }
 }

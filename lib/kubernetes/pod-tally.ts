@@ -1,4 +1,5 @@
 import { type Amounts, addAmounts, noAmounts } from '@/lib/core/capacity'
+import { intern } from '@/lib/core/intern'
 import type { PendingPod } from '@/lib/core/scheduling/pending'
 import { demandOf } from './demand'
 import type { Collection, Source } from './follow'
@@ -9,6 +10,7 @@ import { requestsOf } from './requests'
 export const PODS: Source = { noun: 'pods', path: '/api/v1/pods', query: { fieldSelector: UNFINISHED_PODS } }
 
 export interface NodeLoad {
+  node: string
   requested: Amounts
   /** The share of the pods that belong to the node, which a new node of its pool would have too. */
   resident: Amounts
@@ -22,7 +24,8 @@ export interface PodTally extends Collection<PodObject> {
   pending: Map<string, PendingPod>
 }
 
-type Booking = Amounts & { node: string; isResident: boolean }
+/** Pods of one workload share their `claim`, and those of one node their `load`. */
+type Booking = { load: NodeLoad; claim: Amounts & { isResident: boolean } }
 
 function pendingOf(pod: PodObject): PendingPod | undefined {
   const { namespace, name, creationTimestamp = '', deletionTimestamp } = pod.metadata
@@ -41,12 +44,11 @@ export function newPodTally(): PodTally {
   const loads: PodTally['loads'] = new Map()
   const pending: PodTally['pending'] = new Map()
 
-  function book(booking: Booking, sign: 1 | -1): void {
-    const load = loads.get(booking.node) ?? { requested: noAmounts(), resident: noAmounts() }
-    addAmounts(load.requested, booking, sign)
-    if (booking.isResident) addAmounts(load.resident, booking, sign)
-    if (load.requested.pods > 0) loads.set(booking.node, load)
-    else loads.delete(booking.node)
+  function book({ load, claim }: Booking, sign: 1 | -1): void {
+    addAmounts(load.requested, claim, sign)
+    if (claim.isResident) addAmounts(load.resident, claim, sign)
+    if (load.requested.pods > 0) loads.set(load.node, load)
+    else loads.delete(load.node)
   }
 
   function remove({ metadata: { uid } }: PodObject): boolean {
@@ -57,19 +59,22 @@ export function newPodTally(): PodTally {
 
   function put(pod: PodObject): boolean {
     const { uid } = pod.metadata
-    const before = JSON.stringify(bookings.get(uid) ?? pending.get(uid))
+    const [booked, waited] = [bookings.get(uid), pending.get(uid)]
     remove(pod)
     const node = pod.spec.nodeName
     if (node) {
       const { cpu, memory, pods, gpus } = requestsOf(pod)
-      const booking = { cpu, memory, pods, gpus, node, isResident: belongsToNode(pod) }
+      const booking = {
+        load: loads.get(node) ?? { node, requested: noAmounts(), resident: noAmounts() },
+        claim: intern({ cpu, memory, pods, gpus, isResident: belongsToNode(pod) }),
+      }
       bookings.set(uid, booking)
       book(booking, 1)
-      return before === undefined || before !== JSON.stringify(booking)
+      return booked?.load.node !== node || JSON.stringify(booked.claim) !== JSON.stringify(booking.claim)
     }
     const waiting = pendingOf(pod)
     if (waiting) pending.set(uid, waiting)
-    return before !== JSON.stringify(waiting)
+    return booked !== undefined || JSON.stringify(waited) !== JSON.stringify(waiting)
   }
 
   return { loads, pending, put, remove }

@@ -1,7 +1,7 @@
 import { database } from '@/db/client'
 import { explainOutage } from '@/db/failure'
 import { absentReport, type NodeReport } from '@/lib/core/kubernetes'
-import { listNodeObjects, type NodeFinder } from '@/lib/kubernetes/node-set'
+import { listNodeObjects, type NodeFinder, namedReport } from '@/lib/kubernetes/node-set'
 import { type LinkStatus, type Member, writeClusterView } from '@/lib/store/inventory/kubernetes'
 import { nextObservationOrder } from '@/lib/store/inventory/order'
 import { failureOf } from '../failure'
@@ -16,7 +16,7 @@ export const lastWord: Reporter = ({ kubernetes }) => kubernetes && { ...kuberne
 export function reporterOf(find: NodeFinder): Reporter {
   return (member) => {
     const isNew = member.kubernetes?.readiness === 'joining' && Date.now() - member.createdAt.getTime() < JOINING_MS
-    return find(member)?.report ?? absentReport(isNew ? 'joining' : 'missing')
+    return namedReport(find(member)) ?? absentReport(isNew ? 'joining' : 'missing')
   }
 }
 

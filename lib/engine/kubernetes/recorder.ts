@@ -1,4 +1,5 @@
 import { database } from '@/db/client'
+import { intern } from '@/lib/core/intern'
 import { type ClusterNode, finderOf } from '@/lib/kubernetes/node-set'
 import { type NodeSums, poolsOf, withdrawSums, writeSums } from '@/lib/store/inventory/capacity'
 import { digestOf } from '@/lib/store/inventory/digest'
@@ -48,8 +49,14 @@ export function openRecorder(watch: WatchClaim): Recorder {
       const before = await rosterMark(clusterId)
       const [members, pools] = await Promise.all([membersOf(clusterId), poolsOf(clusterId)])
       const status = { state: 'connected', reason: null } as const
-      await writeClusterView(cluster, { order, status, reportOf: reporterOf(finderOf(nodes)), members, claim })
-      roster = { clusterId, pools, members: members.map(({ kubernetes: _report, createdAt: _since, ...kept }) => kept) }
+      const find = finderOf(nodes)
+      await writeClusterView(cluster, { order, status, reportOf: reporterOf(find), members, claim })
+      const kept = members.map((each) => ({
+        id: each.id,
+        resourceId: intern(each.resourceId),
+        nodeName: find(each)?.name,
+      }))
+      roster = { clusterId, pools, members: kept }
       // One that is joining turns into a missing one by time alone.
       mark = members.some(({ kubernetes }) => kubernetes?.readiness === 'joining') ? null : before
     },

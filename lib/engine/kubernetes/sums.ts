@@ -1,16 +1,16 @@
 import { capacityOf, minus, noAmounts, sumCapacities, sumUsages, type Usage } from '@/lib/core/capacity'
 import { diagnosePending, type PoolTemplate, templatesOfEmpty } from '@/lib/core/scheduling/pending'
 import { lastingTaints } from '@/lib/core/scheduling/placement'
-import { type ClusterNode, finderOf, isSchedulable } from '@/lib/kubernetes/node-set'
+import { type ClusterNode, isSchedulable } from '@/lib/kubernetes/node-set'
 import type { PodTally } from '@/lib/kubernetes/pod-tally'
 import { kindOf } from '@/lib/providers/specs'
 import type { ClusterPool, ClusterSums, NodeSums, ResourceSums } from '@/lib/store/inventory/capacity'
-import type { Member } from '@/lib/store/inventory/kubernetes'
 
 /** What the inventory holds of a cluster. */
 export interface Roster {
   clusterId: string
-  members: Omit<Member, 'kubernetes' | 'createdAt'>[]
+  /** Its machines, each with the name of its Node if it has one. */
+  members: { id: string; resourceId: string; nodeName: string | undefined }[]
   pools: ClusterPool[]
 }
 
@@ -52,10 +52,9 @@ export function sumsOf(roster: Roster, mirror: Mirror): ClusterSums {
     pendingPods,
   })
 
-  const find = finderOf(nodes)
   const byPool = new Map(roster.pools.map(({ id }) => [id, [] as ClusterNode[]]))
   const nodeSums = roster.members.map((member): NodeSums => {
-    const node = find(member)
+    const node = nodes.get(member.nodeName ?? '')
     if (!node) return { id: member.id, capacity: null, usage: null }
     byPool.get(member.resourceId)?.push(node)
     return { id: member.id, capacity: capacityOn(node), usage: usageOn(node) }

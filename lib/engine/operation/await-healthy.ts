@@ -5,7 +5,7 @@ import { driverOf } from '@/lib/core/kind-driver'
 import { absentReport, bestVerdict } from '@/lib/core/kubernetes'
 import type { ObservedResource } from '@/lib/core/observation'
 import type { Step, StepContext, StepResult } from '@/lib/core/step'
-import { listNodeObjects } from '@/lib/kubernetes/node-set'
+import { listNodeObjects, namedReport } from '@/lib/kubernetes/node-set'
 import { kubernetesAt } from '../kubernetes/node-steps'
 
 const DEADLINE_MS = 30 * 60_000
@@ -17,7 +17,7 @@ export async function healthOf(
 ): Promise<{ healthyCount: number; reason: string | undefined }> {
   const find = typeof clusterId === 'string' && (await listNodeObjects(await kubernetesAt(clusterId)))
   const nodes = (observed?.nodes ?? []).map((node) =>
-    bestVerdict(node, find ? (find(node)?.report ?? absentReport('joining')) : null),
+    bestVerdict(node, find ? (namedReport(find(node)) ?? absentReport('joining')) : null),
   )
   const ailing = nodes.find(
     (node) => node.health === 'unhealthy' || (node.healthSource === 'kubernetes' && node.reason),

@@ -14,6 +14,7 @@ import {
   listClusterNodes,
   type NodeFinder,
   type NodeIdentity,
+  namedReport,
 } from '@/lib/kubernetes/node-set'
 import { FROM_CACHE, listMovablePods } from '@/lib/kubernetes/pods'
 import { kindOf } from '@/lib/providers/specs'
@@ -50,7 +51,7 @@ async function reachCluster(clusterId: string): Promise<ReachedCluster | Obstacl
 
 async function readWorkloads({ clusterId, api, find }: ReachedCluster, machines: NodeIdentity[]): Promise<Workloads> {
   const joined = machines.flatMap((machine) => {
-    const { name, cordoned = false } = find(machine)?.report ?? {}
+    const { name, cordoned = false } = namedReport(find(machine)) ?? {}
     return name ? [{ id: machine.cloudId, name, cordoned }] : []
   })
   const ids = new Map(joined.map(({ name, id }) => [name, id]))
@@ -103,7 +104,10 @@ export function surveyOf(clusterId: string | null, areNodes: boolean): ClusterSu
     const podCounts = new Map<string, number>()
     for (const { nodeId } of pods ?? []) podCounts.set(nodeId, (podCounts.get(nodeId) ?? 0) + 1)
     const candidates = among.map((node) => {
-      const { health } = bestVerdict(node, reached && 'find' in reached ? (reached.find(node)?.report ?? null) : null)
+      const { health } = bestVerdict(
+        node,
+        reached && 'find' in reached ? (namedReport(reached.find(node)) ?? null) : null,
+      )
       return { node, name: node.name, zone: node.zone, health, pods: podCounts.get(node.cloudId) ?? 0 }
     })
     return pickSurplus(candidates, count).map(({ node }) => node)
