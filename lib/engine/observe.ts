@@ -16,7 +16,7 @@ import { askOnce, type NumberedRead, sharedRead } from './shared-reads'
 export async function readResource(account: Account, ref: ResourceRef): Promise<NumberedRead> {
   const listed = await sharedRead(account, ref)
   if (listed) return listed
-  const [connection, order] = await Promise.all([connectionFor(account), nextObservationOrder(database())])
+  const [connection, order] = await Promise.all([connectionFor(account), nextObservationOrder()])
   return { observed: await driverOf(connection, ref.kind).read(ref), order }
 }
 

@@ -1,5 +1,4 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
-import { database } from '@/db/client'
 import type { Account } from '@/db/schema'
 import { orGap } from '@/lib/core/cloud-error'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
@@ -36,7 +35,7 @@ export function askOnce<Answer>(key: string, ask: () => Promise<Answer>): Promis
 const placeOf = ({ kind, scope, cloudName }: ResourceRef): string => `${kind} ${scope} ${cloudName}`
 
 async function listAccount(account: Account): Promise<Lookup> {
-  const [connection, order] = await Promise.all([connectionFor(account), nextObservationOrder(database())])
+  const [connection, order] = await Promise.all([connectionFor(account), nextObservationOrder()])
   const listing = await orGap([], 'The account', connection.list())
   const all = listing?.resources ?? []
   const [byId, places] = [new Map(all.map((each) => [each.cloudId, each])), new Set(all.map(placeOf))]

@@ -38,7 +38,7 @@ const MAX_GAPS_SHOWN = 20
 /** Reads a whole account into the inventory, and answers how long it may rest. A failure is stored, not thrown. */
 export async function syncAccount(account: Account): Promise<number> {
   await leaveLostClusters(account)
-  const order = await nextObservationOrder(database())
+  const order = await nextObservationOrder()
   const [began, stopwatch] = [new Date(), performance.now()]
   const fail = async (failure: Failure): Promise<number> => {
     const failingSince = account.failingSince ?? began

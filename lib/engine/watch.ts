@@ -50,7 +50,7 @@ export async function watchAccount(account: Account): Promise<void> {
 }
 
 async function readCued(account: Account, connection: Connection, ref: ResourceRef): Promise<void> {
-  const order = await nextObservationOrder(database())
+  const order = await nextObservationOrder()
   const observed = await driverOf(connection, ref.kind).read(ref)
   if (!observed) return
   await changeAccount(account.id, async (tx) => {

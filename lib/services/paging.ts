@@ -81,6 +81,3 @@ export function pageWithin<Row extends { id: string }, Item>(
 export const literally = (text: string): string => text.replace(/[\\%_]/g, '\\$&')
 
 export const containing = (text: string): string => `%${literally(text)}%`
-
-/** As `inArray`, with one parameter however many the ids. */
-export const isAmong = (column: SQLWrapper, ids: string[]): SQL => sql`${column} = any(${sql.param(ids)}::uuid[])`

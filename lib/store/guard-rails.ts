@@ -1,6 +1,8 @@
 import { and, eq, isNull, or } from 'drizzle-orm'
-import type { Queryable } from '@/db/client'
-import { type Account, accounts, approvals, type Plan, resources, users } from '@/db/schema'
+import { isAmong } from '@/db/among'
+import { database, type Queryable } from '@/db/client'
+import { readTogether } from '@/db/read-together'
+import { type Account, accounts, approvals, type Plan, plans, resources, users } from '@/db/schema'
 import { breaksProtection } from '@/lib/core/assess/assess'
 import type { RailRefusal, RefusalCode } from '@/lib/core/refusal'
 import { atLeast } from '@/lib/core/roles'
@@ -38,14 +40,37 @@ export async function railRefusal(db: Queryable, account: Account, plan: Plan): 
 
 const mayApply = (roles: Roles, plan: Plan): boolean => atLeast(roleOn(roles, plan.accountId), plan.role)
 
+type Write = { plan: Plan; actorId: string }
+
+/** The account, the person's roles and the approval. None for someone who is disabled, or has been removed. */
+const standingFor = readTogether(async (writes: Write[]) => {
+  const rows = await database()
+    .select({ planId: plans.id, actorId: users.id, account: accounts, held: heldRoles, approval: approvals })
+    .from(plans)
+    .innerJoin(accounts, eq(accounts.id, plans.accountId))
+    .innerJoin(
+      users,
+      and(
+        isAmong(
+          users.id,
+          writes.map(({ actorId }) => actorId),
+        ),
+        isNull(users.disabledAt),
+      ),
+    )
+    .leftJoin(approvals, eq(approvals.planId, plans.id))
+    .where(
+      isAmong(
+        plans.id,
+        writes.map(({ plan }) => plan.id),
+      ),
+    )
+  return ({ plan, actorId }) => rows.find((row) => row.planId === plan.id && row.actorId === actorId)
+})
+
 /** Why this person may not write this plan now, if they may not. It is asked at apply, and again before each write. */
-export async function writeRefusal(db: Queryable, plan: Plan, actorId: string): Promise<RailRefusal | undefined> {
-  const [found] = await db
-    .select({ account: accounts, held: heldRoles, approval: approvals })
-    .from(accounts)
-    .innerJoin(users, and(eq(users.id, actorId), isNull(users.disabledAt)))
-    .leftJoin(approvals, eq(approvals.planId, plan.id))
-    .where(eq(accounts.id, plan.accountId))
+export async function writeRefusal(plan: Plan, actorId: string): Promise<RailRefusal | undefined> {
+  const [db, found] = [database(), await standingFor({ plan, actorId })]
   if (!found || !mayApply(foldRoles(found.held), plan))
     return coded('role', `The person who applied this no longer holds the ${plan.role} role on the account.`)
   const joined = await joinedAccountOf(db, plan)

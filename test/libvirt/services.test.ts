@@ -80,7 +80,7 @@ describe.skipIf(!has('libvirt'))('libvirt through the services', () => {
     await soon(async () => expect(await nodesOf(id)).toMatchObject([{ health: 'stopped' }]))
 
     // A listing that began before an event does not overwrite what the event's read found, even if that was no news.
-    const order = await nextObservationOrder(database())
+    const order = await nextObservationOrder()
     const account = await findAccount(database(), accountId)
     const listing = await (await connectionFor(account)).list()
     await eventually(async () => {

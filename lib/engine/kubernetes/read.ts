@@ -1,4 +1,3 @@
-import { database } from '@/db/client'
 import { explainOutage } from '@/db/failure'
 import { absentReport, type NodeReport } from '@/lib/core/kubernetes'
 import { listNodeObjects, type NodeFinder, namedReport } from '@/lib/kubernetes/node-set'
@@ -29,7 +28,7 @@ export function statusAfter(error: unknown, clusterId: string): LinkStatus {
  * says what then becomes of a node's report.
  */
 export async function readCluster(cluster: StoredCluster, whenSilent = lastWord): Promise<LinkStatus> {
-  const order = await nextObservationOrder(database())
+  const order = await nextObservationOrder()
   let status: LinkStatus = { state: 'connected', reason: null }
   let reportOf = whenSilent
   try {

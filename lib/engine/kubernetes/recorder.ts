@@ -1,4 +1,3 @@
-import { database } from '@/db/client'
 import { intern } from '@/lib/core/intern'
 import { type ClusterNode, finderOf } from '@/lib/kubernetes/node-set'
 import { type NodeSums, poolsOf, withdrawSums, writeSums } from '@/lib/store/inventory/capacity'
@@ -45,7 +44,7 @@ export function openRecorder(watch: WatchClaim): Recorder {
   return {
     noSums,
     async nodes(nodes) {
-      const order = await nextObservationOrder(database())
+      const order = await nextObservationOrder()
       const before = await rosterMark(clusterId)
       const [members, pools] = await Promise.all([membersOf(clusterId), poolsOf(clusterId)])
       const status = { state: 'connected', reason: null } as const
@@ -79,7 +78,7 @@ export function openRecorder(watch: WatchClaim): Recorder {
     },
     async failure(status) {
       await noSums(null)
-      const order = await nextObservationOrder(database())
+      const order = await nextObservationOrder()
       await writeClusterView(cluster, { order, status, reportOf: lastWord, claim })
     },
   }

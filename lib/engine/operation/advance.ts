@@ -6,15 +6,15 @@ import { observeResource } from '../observe'
 import type { Timing } from '../timing'
 import { takeTurn } from './queue'
 import { confirmResult } from './result'
-import { loadRun, type Run } from './run'
+import { nextRun, type Run } from './run'
 import { moveStep } from './step'
 
 /** One job of an operation: it goes as far as it can without waiting. Running it twice, even at once, is harmless. */
 export async function advanceOperation(operationId: string, timing: Timing, stopping?: AbortSignal): Promise<void> {
-  const run = await loadRun(database(), operationId)
+  const run = await nextRun(operationId)
   if (!run) return
   await withFairShare(run.operation, async (hasWaited) =>
-    advance(operationId, hasWaited ? await loadRun(database(), operationId) : run, timing, stopping),
+    advance(operationId, hasWaited ? await nextRun(operationId) : run, timing, stopping),
   )
 }
 
@@ -24,7 +24,7 @@ async function advance(
   timing: Timing,
   stopping?: AbortSignal,
 ): Promise<void> {
-  for (let run = first; !stopping?.aborted; run = await loadRun(database(), operationId)) {
+  for (let run = first; !stopping?.aborted; run = await nextRun(operationId)) {
     if (!run) return
     if (!(await takeTurn(run))) return
     if (!run.step) return confirmResult(run, timing)

@@ -62,7 +62,7 @@ export async function callStep<Result extends Recovery>(
 }
 
 async function checkWrite({ plan, operation, step }: StepRun): Promise<void> {
-  const refusal = await writeRefusal(database(), plan, operation.actorId)
+  const refusal = await writeRefusal(plan, operation.actorId)
   if (refusal) throw new CloudError('denied', refusal.message, { code: refusal.code })
   // Last, so that a worker which was frozen for a while learns here that it has been replaced.
   if (!(await isStillHeld(step))) throw new CloudError('busy', 'Another worker has taken over.')

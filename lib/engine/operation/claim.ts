@@ -1,5 +1,7 @@
 import { and, eq, getTableColumns, ne, type SQL, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database, type Queryable } from '@/db/client'
+import { readTogether } from '@/db/read-together'
 import { type StepRow, steps } from '@/db/schema'
 
 const isStep = (step: StepRow): SQL | undefined =>
@@ -12,8 +14,21 @@ export const isUntouched = (step: StepRow): SQL | undefined => and(isStep(step),
 export const awaitsReply = (step: StepRow): SQL | undefined =>
   and(isStep(step), eq(steps.state, 'sending'), eq(steps.sentAt, step.sentAt ?? new Date(0)))
 
-export const isStillHeld = async (step: StepRow): Promise<boolean> =>
-  (await database().$count(steps, isUntouched(step))) > 0
+export const isStillHeld = readTogether(async (asked: StepRow[]) => {
+  const { operationId, position, claim } = steps
+  const held = await database()
+    .select({ operationId, position, claim })
+    .from(steps)
+    .where(
+      isAmong(
+        operationId,
+        asked.map((step) => step.operationId),
+      ),
+    )
+  const keyOf = (step: (typeof held)[number]): string => `${step.operationId} ${step.position} ${step.claim}`
+  const keys = new Set(held.map(keyOf))
+  return (step) => keys.has(keyOf(step))
+})
 
 /**
  * Compare and set. `undefined` means that another worker has the step, and this one must stop. The `effects` are

@@ -12,7 +12,7 @@ import { kindOf } from '@/lib/providers/specs'
 import { setApplied } from '@/lib/store/inventory/applied'
 import { recordFiles } from '@/lib/store/inventory/declared'
 import { markGone } from '@/lib/store/inventory/gone'
-import { nextObservationOrder } from '@/lib/store/inventory/order'
+import { takeObservationOrders } from '@/lib/store/inventory/order'
 import { findByCloudId, findResource, writeResource } from '@/lib/store/inventory/resource'
 import type { NumberedRead } from '../shared-reads'
 import { bindResource } from './record'
@@ -86,7 +86,8 @@ async function removeResource(tx: Transaction, id: string): Promise<void> {
     .from(resources)
     .where(or(eq(resources.id, id), eq(resources.clusterId, id)))
   const ids = rows.map((row) => row.id)
-  await markGone(tx, ids, await nextObservationOrder(tx))
+  const [order = 0] = await takeObservationOrders(tx, 1)
+  await markGone(tx, ids, order)
   await tx.update(resources).set({ applied: null }).where(inArray(resources.id, ids))
 }
 

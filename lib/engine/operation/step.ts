@@ -45,7 +45,7 @@ const overdue = (waitingFor?: string): Failure => ({
 
 async function start(run: StepRun, timing: Timing): Promise<Next> {
   const { operation, plan, account, step } = run
-  const refusal = await writeRefusal(database(), plan, operation.actorId)
+  const refusal = await writeRefusal(plan, operation.actorId)
   if (refusal) return fail(run, { type: 'refused', ...refusal })
   // A wait can take hours, and lets other operations pass, so the plan is checked again after each.
   const previous = plan.steps[step.position - 1]

@@ -1,5 +1,6 @@
 import { and, eq, inArray, isNull, notExists } from 'drizzle-orm'
 import { database } from '@/db/client'
+import { readTogether } from '@/db/read-together'
 import { type Account, approvals, operations, type Plan, resources } from '@/db/schema'
 import { listWords } from '@/lib/core/words'
 import { movedFields, staleReason } from '@/lib/engine/staleness'
@@ -9,23 +10,37 @@ import { findResource } from '@/lib/store/inventory/resource'
 import type { ServiceError } from '../errors'
 import { EXPIRED, expired, stale } from '../plans/enlist'
 
+const hasNamesake = readTogether(async (asked: Plan[]) => {
+  const { accountId, kind, scope, name } = resources
+  const present = await database()
+    .select({ accountId, kind, scope, name })
+    .from(resources)
+    .where(
+      and(
+        inArray(
+          name,
+          asked.map((plan) => plan.name),
+        ),
+        isNull(resources.goneAt),
+      ),
+    )
+  return (plan) =>
+    present.some(
+      (row) =>
+        row.name === plan.name &&
+        row.accountId === plan.accountId &&
+        row.kind === plan.ref.kind &&
+        row.scope === plan.ref.scope,
+    )
+})
+
 /** Why a plan that has not been applied is stale, as far as the inventory tells. It asks no cloud, so a list can use it. */
 export async function knownStaleReason(plan: Plan): Promise<string | undefined> {
-  const { accountId, resourceId, name, ref } = plan
+  const { resourceId, name } = plan
   if (plan.expiresAt < new Date()) return EXPIRED
   if (plan.action === 'clean-up') return undefined
-  if (resourceId === null) {
-    const inScope = and(
-      eq(resources.accountId, accountId),
-      eq(resources.kind, ref.kind),
-      eq(resources.scope, ref.scope),
-    )
-    const namesakes = await database().$count(
-      resources,
-      and(inScope, eq(resources.name, name), isNull(resources.goneAt)),
-    )
-    return namesakes > 0 ? `${name} has been created since this plan was made.` : undefined
-  }
+  if (resourceId === null)
+    return (await hasNamesake(plan)) ? `${name} has been created since this plan was made.` : undefined
   const row = await findResource(database(), resourceId)
   if (!row?.applied || row.goneAt) return `${name} has been deleted, or is no longer managed.`
   const moved = movedFields(plan, row, { spec: row.observed })

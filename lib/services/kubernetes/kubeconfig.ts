@@ -39,7 +39,7 @@ async function requireSameCluster({ row }: StoredCluster, access: KubernetesAcce
 
 async function store(caller: Caller, { account, row }: StoredCluster, access?: KubernetesAccess): Promise<void> {
   const sealed = access && sealText(JSON.stringify(access))
-  const observedOrder = await nextObservationOrder(database())
+  const observedOrder = await nextObservationOrder()
   await changeAccount(account.id, async (tx) => {
     const earlier = (await findLink(tx, row.id))?.pasted
     await storeSecrets(tx, sealed ? [sealed.row] : [])

@@ -113,7 +113,7 @@ describe.each(DATABASE_KINDS)('lists of nodes on %s', (kind) => {
   let both: (typeof accounts.$inferSelect)[]
 
   async function observe(index: number, listed: object[], gaps: string[] = []) {
-    const order = await nextObservationOrder(database())
+    const order = await nextObservationOrder()
     await writeListing({ account: both[index], listing: { resources: listed, gaps } as never, order, kindOf })
   }
 

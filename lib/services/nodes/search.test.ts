@@ -78,7 +78,7 @@ describe.each(DATABASE_KINDS)('on %s', (kind) => {
       await writeListing({
         account: await findAccount(database(), b.account.id),
         listing: { resources, gaps: [] },
-        order: await nextObservationOrder(database()),
+        order: await nextObservationOrder(),
         kindOf,
       })
     }

@@ -1,9 +1,9 @@
 import { and, inArray, isNotNull, isNull, or, type SQL, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database } from '@/db/client'
 import { nodes, resources } from '@/db/schema'
 import { isFresh } from '@/lib/store/accounts'
 import type { AccountScope } from '../accounts/internal'
-import { isAmong } from '../paging'
 
 /** Conditions on a node: whether it is shown as unknown whatever its row says, and the opposite. */
 export interface StaleNodes {

@@ -28,7 +28,7 @@ export async function retryOperation(caller: Caller, id: string): Promise<Operat
   const known = await runFor(caller, id)
   const { account, plan } = known
   if (!isStopped(known)) return getOperation(caller, id)
-  const refusal = await writeRefusal(database(), plan, caller.id)
+  const refusal = await writeRefusal(plan, caller.id)
   if (refusal) throw refusedByRail(refusal, account.id)
   // The server that made a backup may have gone on with any step.
   const begun = known.operation.failure?.code === RESTORED ? plan.steps : begunSteps(known)

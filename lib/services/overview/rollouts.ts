@@ -1,8 +1,8 @@
 import { and, eq, inArray, isNotNull } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database } from '@/db/client'
 import { rolloutItems, rollouts } from '@/db/schema'
 import type { AccountScope } from '../accounts/internal'
-import { isAmong } from '../paging'
 import type { ConcernView } from './views'
 
 /** Those that stand still until a person acts. */

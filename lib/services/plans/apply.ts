@@ -39,7 +39,7 @@ async function operationFor(caller: Caller, planId: string, input: ApplyInput): 
     )
 
   if (plan.expiresAt < new Date()) throw expired()
-  const refusal = plan.action === 'none' ? undefined : await writeRefusal(database(), plan, caller.id)
+  const refusal = plan.action === 'none' ? undefined : await writeRefusal(plan, caller.id)
   if (refusal && refusal.code !== 'needs-approval') throw refusedByRail(refusal, account.id)
   const missing = plan.confirmations.filter(({ id }) => !confirm.includes(id))
   refuseBlocking(missing.map(({ id, text }) => errorAt('confirm', `${text} Confirm with "${id}".`, [id])))

@@ -45,7 +45,11 @@ export function awaitedColumns(
 }
 
 /** The id of the row that the plan's operation belongs to. If the plan creates it, also the write that makes the row. */
-export async function enlistResource(tx: Transaction, plan: Plan): Promise<{ id: string; insert?: SQLWrapper }> {
+export async function enlistResource(
+  tx: Transaction,
+  plan: Plan,
+  fileSet?: string | null,
+): Promise<{ id: string; insert?: SQLWrapper }> {
   if (plan.resourceId !== null) {
     await refuseOvertaken(tx, plan, plan.resourceId)
     return { id: plan.resourceId }
@@ -54,7 +58,7 @@ export async function enlistResource(tx: Transaction, plan: Plan): Promise<{ id:
   const id = crypto.randomUUID()
   const { accountId, name, clusterId } = plan
   const { category } = kindOf(plan.kind)
-  const row = { ...plan.ref, ...awaitedColumns(plan), id, accountId, name, clusterId, category }
+  const row = { ...plan.ref, ...awaitedColumns(plan), id, accountId, name, clusterId, category, fileSet }
   return { id, insert: tx.insert(resources).values(row) }
 }
 

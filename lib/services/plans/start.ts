@@ -22,13 +22,19 @@ interface Start {
   account: Account
   plan: Plan
   note?: string | null
+  /** The files that a new resource comes from. */
+  fileSet?: string | null
 }
 
 /** Call it in a transaction of the plan's account. For a plan that has been applied, it answers the same operation. */
-export async function startOperation(tx: Transaction, caller: Caller, { account, plan, note }: Start): Promise<string> {
+export async function startOperation(
+  tx: Transaction,
+  caller: Caller,
+  { account, plan, note, fileSet }: Start,
+): Promise<string> {
   const twin = await operationOf(tx, plan)
   if (twin) return twin
-  const resource = await enlistResource(tx, plan)
+  const resource = await enlistResource(tx, plan, fileSet)
   // No cloud stands behind a joined pool's cluster, to take one change at a time.
   const [id, lockKey] = [crypto.randomUUID(), (kindOf(plan.kind).joins ? null : plan.clusterId) ?? resource.id]
   const [approval] = needsApproval(account, plan)

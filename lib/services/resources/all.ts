@@ -1,4 +1,5 @@
 import { and, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database } from '@/db/client'
 import { resources } from '@/db/schema'
 import { isOfJoiningKind } from '@/lib/engine/kubernetes/joined'
@@ -8,7 +9,6 @@ import { priceBooks } from '@/lib/store/prices'
 import { type AccountScope, inAccountOf } from '../accounts/internal'
 import type { Caller } from '../caller'
 import { type CostEntry, costEntryOf } from '../costs/entries'
-import { isAmong } from '../paging'
 import { isListed, resourceViewer, summaryColumns } from './view'
 import type { ResourceView } from './views'
 

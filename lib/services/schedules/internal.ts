@@ -1,4 +1,5 @@
 import { and, asc, eq, getTableColumns, type SQL, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database, type Queryable, type Transaction } from '@/db/client'
 import {
   type Account,
@@ -16,7 +17,6 @@ import { changeTeam } from '@/lib/store/changes'
 import { type Caller, roleOn } from '../caller'
 import { Denial, notFound } from '../errors'
 import { parseId } from '../input'
-import { isAmong } from '../paging'
 import { callerLeftBy, tokenOf } from '../sessions/caller'
 
 /** A schedule's pool, with what its runs need to know of the pool and its account. */

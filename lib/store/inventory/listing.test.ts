@@ -26,7 +26,7 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
   /** Reads the cloud now, and answers a function that stores what was read. */
   async function listForLater(accountId = b.account.id) {
     const account = await findAccount(database(), accountId)
-    const order = await nextObservationOrder(database())
+    const order = await nextObservationOrder()
     const listing = await (await connectionFor(account)).list()
     return (change = {}) => writeListing({ account, listing: { ...listing, ...change }, order, kindOf })
   }

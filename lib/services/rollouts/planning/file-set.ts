@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, isNull, not } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database } from '@/db/client'
 import { type Rollout, resources } from '@/db/schema'
-import { isAmong } from '@/lib/services/paging'
 import type { ItemDraft } from './items'
 
 /** Files without a name are known by the resources that were last applied together with theirs. */

@@ -1,4 +1,5 @@
-import { and, eq, sql } from 'drizzle-orm'
+import { and, eq } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import { database, type Transaction } from '@/db/client'
 import {
   type Account,
@@ -8,7 +9,6 @@ import {
   plans,
   type Rollout,
   type RolloutItem,
-  resources,
   rollouts,
 } from '@/db/schema'
 import { isCloudError, isPassing } from '@/lib/core/cloud-error'
@@ -21,7 +21,6 @@ import { atOnceInCluster } from '@/lib/engine/operation/queue'
 import { kindOf } from '@/lib/providers/specs'
 import type { Caller } from '@/lib/services/caller'
 import { isServiceError, ServiceError } from '@/lib/services/errors'
-import { isAmong } from '@/lib/services/paging'
 import { insertPlans, preparePlan } from '@/lib/services/plans/making/store'
 import { draftAgain } from '@/lib/services/plans/replan'
 import { startOperation } from '@/lib/services/plans/start'
@@ -107,18 +106,14 @@ async function carryApproval(tx: Transaction, reviewed: Plan, plan: Plan): Promi
 
 async function applyItem(turn: Turn, reviewed: Plan): Promise<Ending | undefined> {
   const { rollout, item, caller, account } = turn
-  const refusal = reviewed.action === 'none' ? undefined : await writeRefusal(database(), reviewed, caller.id)
+  const refusal = reviewed.action === 'none' ? undefined : await writeRefusal(reviewed, caller.id)
   if (refusal) return { state: 'failed', reason: refusal.message }
   const plan = holdsAsReviewed(item, reviewed) ? reviewed : await planInTurn(turn, reviewed)
   if ('state' in plan) return plan
   const pendingPods = item.checksHealth ? await pendingPodsAround(item) : null
   await claim(turn, { state: 'running', planId: plan.id, pendingPods }, async (tx) => {
     if (plan !== reviewed) await carryApproval(tx, reviewed, plan)
-    const id = await startOperation(tx, caller, { account, plan, note: rollout.note })
-    if (rollout.fileSet && plan.resourceId === null) {
-      const isCreated = sql`${resources.id} = (select o.resource_id from operations o where o.id = ${id})`
-      await tx.update(resources).set({ fileSet: rollout.fileSet }).where(isCreated)
-    }
+    await startOperation(tx, caller, { account, plan, note: rollout.note, fileSet: rollout.fileSet })
   })
 }
 
