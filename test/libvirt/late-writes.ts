@@ -1,7 +1,7 @@
 import { copyFile, readFile } from 'node:fs/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { CloudError } from '@/lib/core/cloud-error'
-import * as processes from '@/lib/providers/libvirt/api/process'
+import * as writes from '@/lib/providers/libvirt/api/writes'
 import { directDriver } from './direct'
 import { BLANK, BLANK_IMAGE, IDLE, type TestHost, TINY } from './host'
 
@@ -9,16 +9,16 @@ import { BLANK, BLANK_IMAGE, IDLE, type TestHost, TINY } from './host'
 export function lateWriteCases(host: TestHost) {
   test('no write of a create, restart, rebuild or delete does harm when it arrives after the end', async () => {
     const { plan, planDelete, planVerb, read } = directDriver()
-    const { runVirsh } = processes
+    const { sendWrite } = writes
     const sent: string[][] = []
-    const spy = vi.spyOn(processes, 'runVirsh').mockImplementation(async (settings, args, options) => {
-      const file = args.at(-2) === '--file' && options.write && `${host.dir}/${crypto.randomUUID()}`
+    const spy = vi.spyOn(writes, 'sendWrite').mockImplementation(async (writer, args, options) => {
+      const file = args.at(-2) === '--file' && `${host.dir}/${crypto.randomUUID()}`
       if (file) await copyFile(args[args.length - 1], file)
       // Two attempts differ in their definitions alone, so there it is the first that is held back.
       const isFirstDefine = args[0] === 'define' && sent.length === 0
-      if (isFirstDefine || (options.write && args[0] !== 'define')) sent.push(file ? args.with(-1, file) : args)
+      if (isFirstDefine || args[0] !== 'define') sent.push(file ? args.with(-1, file) : args)
       if (isFirstDefine) throw new Error('held back')
-      return runVirsh(settings, args, options)
+      return sendWrite(writer, args, options)
     })
     onTestFinished(() => spy.mockRestore())
     const withoutRecords = (xml: string) => xml.replace(/<metadata>.*<\/metadata>/s, '')
@@ -71,10 +71,10 @@ export function lateWriteCases(host: TestHost) {
 
   /** Lets the next such command time out unsent, and gives the means to deliver it later. */
   function stall(command: string) {
-    const { runVirsh } = processes
+    const { sendWrite } = writes
     let held: string[] | undefined
-    const spy = vi.spyOn(processes, 'runVirsh').mockImplementation(async (settings, args, options) => {
-      if (held || args[0] !== command) return runVirsh(settings, args, options)
+    const spy = vi.spyOn(writes, 'sendWrite').mockImplementation(async (writer, args, options) => {
+      if (held || args[0] !== command) return sendWrite(writer, args, options)
       held = args
       throw new CloudError('outcome-unknown', 'stalled')
     })

@@ -44,5 +44,12 @@ async function remoteUri(settings: HostSettings, folder: string): Promise<string
 
 /** Messages are told apart by their English text, and lease times are printed in the local zone. */
 export function virshEnvironment(): NodeJS.ProcessEnv {
-  return { PATH: process.env.PATH, LC_ALL: 'C.UTF-8', TZ: 'UTC' } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv
+  // A session's line editor is to load no settings and keep no history.
+  const lineEditor = { INPUTRC: '/dev/null', XDG_CACHE_HOME: '/dev/null' }
+  return {
+    PATH: process.env.PATH,
+    LC_ALL: 'C.UTF-8',
+    TZ: 'UTC',
+    ...lineEditor,
+  } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv
 }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
@@ -30,32 +30,48 @@ const withDeadline = (command: string): string => `
   ${command}
   status=$?; trap '' TERM; kill 0; exit $status`
 
-const COMMAND_NOT_FOUND = 127
+export const COMMAND_NOT_FOUND = 127
+
+export function startVirsh(
+  uri: string,
+  args: string[],
+  deadlineMs: number,
+  command = 'virsh "$@"',
+): ChildProcessWithoutNullStreams {
+  const shell = ['-c', withDeadline(command), String(deadlineMs / 1000), '-q', '-c', uri, ...args]
+  return spawn('/bin/sh', shell, { env: virshEnvironment(), detached: true })
+}
+
+/** A shell reports a command that a signal ended as 128 plus the signal's number. */
+export const wasKilled = (status: number | null): boolean => status === null || status >= 128
+
+/** Await nothing between this and the write. */
+export function refuseExpired(expiresAt: number | undefined): void {
+  if (expiresAt && Date.now() > expiresAt)
+    throw new CloudError('busy', 'Nodeyard was held up just before a write to libvirt, so it was not sent.')
+}
+
+export function noAnswer({ write, deadlineMs }: RunOptions, waitedMs: number): CloudError {
+  const cause = waitedMs >= deadlineMs ? `did not answer within ${deadlineMs / 1000} s` : 'was cut off'
+  return new CloudError(write ? 'outcome-unknown' : 'unreachable', `libvirt ${cause}.`)
+}
 
 /** Runs virsh once. A single argument is a script; several are one command, whose values stay as they are. */
 export function runVirsh(
   settings: HostSettings,
   args: string[],
-  { write, deadlineMs, expiresAt, input }: RunOptions,
+  options: RunOptions,
 ): Promise<Output & { ok: boolean }> {
+  const { deadlineMs, expiresAt, input } = options
   return withUri(settings, async (uri) => {
-    // Nothing is awaited between this and the start of virsh.
-    if (expiresAt && Date.now() > expiresAt)
-      throw new CloudError('busy', 'Nodeyard was held up just before a write to libvirt, so it was not sent.')
-    // Node gives a child a socket as its input, which virsh cannot open as a file. `cat` turns it into a pipe.
-    const script = withDeadline(input ? 'cat | virsh "$@"' : 'virsh "$@"')
+    refuseExpired(expiresAt)
     const startedAt = performance.now()
-    const child = spawn('/bin/sh', ['-c', script, String(deadlineMs / 1000), '-q', '-c', uri, ...args], {
-      env: virshEnvironment(),
-      detached: true,
-    })
+    // Node gives a child a socket as its input, which virsh cannot open as a file. `cat` turns it into a pipe.
+    const child = startVirsh(uri, args, deadlineMs, input && 'cat | virsh "$@"')
     if (input) pipeline(input, child.stdin).catch(() => child.stdin.destroy())
     const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
     if (status === COMMAND_NOT_FOUND) throw missingVirsh()
-    // A shell reports a command that a signal ended as 128 plus the signal's number.
-    if (status !== null && status < 128) return { ok: status === 0, stdout, stderr }
-    const isLate = performance.now() - startedAt >= deadlineMs
-    const cause = isLate ? `did not answer within ${deadlineMs / 1000} s` : 'was cut off'
-    throw new CloudError(write ? 'outcome-unknown' : 'unreachable', `libvirt ${cause}.`)
+    if (wasKilled(status)) throw noAnswer(options, performance.now() - startedAt)
+    return { ok: status === 0, stdout, stderr }
   })
 }

@@ -1,31 +1,43 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import type { Socket } from 'node:net'
-import { CloudError } from '@/lib/core/cloud-error'
 import type { HostSettings } from '../specs/account'
 import type { Script } from './batch'
-import { virshEnvironment, withUri } from './endpoint'
+import { withUri } from './endpoint'
 import { isConnectionLost, missingVirsh } from './errors'
-import type { Output } from './process'
+import {
+  COMMAND_NOT_FOUND,
+  noAnswer,
+  type Output,
+  type RunOptions,
+  refuseExpired,
+  startVirsh,
+  wasKilled,
+} from './process'
 
-/** Sessions are renewed, so that a key which the host no longer accepts is soon noticed, and idle processes end. */
-const LIFETIME_MS = 2 * 60_000
+export interface Lifetime {
+  /** Until then a session takes further scripts. */
+  reuseMs: number
+  /** Then it is killed, whatever it is doing. */
+  killMs: number
+}
 
 /** virsh's interactive mode, which answers one script after another over one connection. It ends when its input does. */
 class Session {
   isOver = false
+  private readonly startedAt = performance.now()
   private readonly child: ChildProcessWithoutNullStreams
-  private running?: { heard(stream: keyof Output, text: string): void; ended(error?: Error): void }
+  private running?: { heard(stream: keyof Output, text: string): void; exited(status: number | null): void }
 
-  constructor(uri: string) {
-    // Its line editor is to load no settings and keep no history.
-    const env = { ...virshEnvironment(), INPUTRC: '/dev/null', XDG_CACHE_HOME: '/dev/null' }
-    this.child = spawn('virsh', ['-q', '-c', uri], { env })
-    const ended = (error?: Error): void => {
+  constructor(
+    uri: string,
+    private readonly lifetime: Lifetime,
+  ) {
+    this.child = startVirsh(uri, [], lifetime.killMs)
+    const exited = (status: number | null): void => {
       this.isOver = true
-      this.running?.ended(error)
+      this.running?.exited(status)
     }
-    this.child.on('close', () => ended())
-    this.child.on('error', (error: NodeJS.ErrnoException) => ended(error.code === 'ENOENT' ? missingVirsh() : error))
+    this.child.on('close', exited).on('error', () => exited(null))
     for (const stream of ['stdout', 'stderr'] as const)
       this.child[stream].setEncoding('utf8').on('data', (text: string) => {
         if (this.running) this.running.heard(stream, text)
@@ -36,7 +48,12 @@ class Session {
     // While a script runs, its deadline keeps the process alive.
     this.child.unref()
     for (const pipe of this.child.stdio) (pipe as Socket).unref()
-    setTimeout(() => this.retire(), LIFETIME_MS).unref()
+    setTimeout(() => this.retire(), lifetime.reuseMs).unref()
+  }
+
+  /** By the clock too, as the timer is late in a worker that has stood still. */
+  get isUsable(): boolean {
+    return !this.isOver && performance.now() - this.startedAt < this.lifetime.reuseMs
   }
 
   /** A script that it is running is still answered. */
@@ -45,7 +62,13 @@ class Session {
     this.child.stdin.end()
   }
 
-  run({ text, endMarker }: Script, deadlineMs: number): Promise<Output> {
+  private kill(): void {
+    this.retire()
+    const { pid, exitCode, signalCode } = this.child
+    if (pid && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL')
+  }
+
+  run({ text, endMarker }: Script, options: RunOptions): Promise<Output> {
     return new Promise((resolve, reject) => {
       const output = { stdout: '', stderr: '' }
       const tails = { ...output }
@@ -58,44 +81,52 @@ class Session {
         else resolve(output)
       }
       const deadline = setTimeout(() => {
-        this.retire()
-        this.child.kill('SIGKILL')
-        ended(new CloudError('unreachable', `libvirt did not answer within ${deadlineMs / 1000} s.`))
-      }, deadlineMs)
+        this.kill()
+        ended(noAnswer(options, options.deadlineMs))
+      }, options.deadlineMs)
       const heard = (stream: keyof Output, text: string): void => {
         output[stream] += text
         tails[stream] = tails[stream].slice(-endMarker.length) + text
         if (tails[stream].includes(endMarker)) awaited.delete(stream)
         if (awaited.size === 0) ended()
       }
-      this.running = { heard, ended }
+      const exited = (status: number | null): void => {
+        if (status === COMMAND_NOT_FOUND) ended(missingVirsh())
+        else ended(wasKilled(status) ? noAnswer(options, performance.now() - this.startedAt) : undefined)
+      }
+      this.running = { heard, exited }
       this.child.stdin.write(text)
     })
   }
 }
 
-export type ScriptRunner = (script: Script, deadlineMs: number) => Promise<Output>
+export type ScriptRunner = (script: Script, options: RunOptions) => Promise<Output>
 
-/** Starting virsh, and logging in, cost far more than a read. Each script has a session to itself while it runs. */
-export function sessionPool(settings: HostSettings, closed: AbortSignal): ScriptRunner {
+/** Starting virsh, and logging in, cost far more than a command. Each script has a session to itself while it runs. */
+export function sessionPool(settings: HostSettings, lifetime: Lifetime, closed: AbortSignal): ScriptRunner {
   let idle: Session[] = []
   closed.addEventListener('abort', () => {
     for (const session of idle) session.retire()
   })
 
-  async function use(session: Session, script: Script, deadlineMs: number): Promise<Output> {
-    const output = await session.run(script, deadlineMs)
+  async function use(session: Session, script: Script, options: RunOptions): Promise<Output> {
+    const output = await session.run(script, options)
     if (closed.aborted) session.retire()
     else idle.push(session)
     return output
   }
 
-  return async (script, deadlineMs) => {
-    idle = idle.filter(({ isOver }) => !isOver)
+  return async (script, options) => {
+    refuseExpired(options.expiresAt)
+    idle = idle.filter(({ isUsable }) => isUsable)
     const session = idle.pop()
-    const output = session && (await use(session, script, deadlineMs))
-    // A connection may have broken while it lay idle, which says nothing of the host now.
-    if (output?.stdout.includes(script.endMarker) && !isConnectionLost(output.stderr)) return output
-    return withUri(settings, (uri) => use(new Session(uri), script, deadlineMs))
+    const output = session && (await use(session, script, options))
+    // A connection may have broken while it lay idle, which says nothing of the host now. Only a read can be repeated.
+    if (output && (options.write || (output.stdout.includes(script.endMarker) && !isConnectionLost(output.stderr))))
+      return output
+    return withUri(settings, (uri) => {
+      refuseExpired(options.expiresAt)
+      return use(new Session(uri, lifetime), script, options)
+    })
   }
 }

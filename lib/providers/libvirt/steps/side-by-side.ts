@@ -6,7 +6,7 @@ import type { StepContext, StepFacts } from '@/lib/core/step'
 /** The input of a step for one VM, or for several that it works on side by side. */
 export type OneOrMany<Input> = Input | { machines: Input[] }
 
-/** Each write logs in anew, and by default sshd drops connections while ten are waiting to authenticate. */
+/** Each may log in anew, and by default sshd drops connections while ten are waiting to authenticate. */
 const MAX_AT_ONCE = 5
 
 /** The step's context for each of its VMs. Each gets a token of its own, which is the same on every resend. */
