@@ -25,12 +25,25 @@ export type FileRecord = { declared?: Declared; protect?: boolean }
 /** How the cloud knows a resource that exists. */
 export type CloudIdentity = { name: string; id: string; clusterId: string | null }
 
+/** A deprecated argument that is only another way to set a field. Both paths are in the tool's names. */
+export interface OlderSpelling {
+  older: string
+  newer: string
+  /** The newer one is a list, and the older one's value is its only entry. */
+  isEntry?: boolean
+  /** Whether this value asks for nothing more than leaving the argument out does. */
+  saysNothing?(value: string): boolean
+  /** Whether the two can both hold. Unset: when the newer one is the same value, or lists it. */
+  agrees?(older: string, newer: string): boolean
+}
+
 /** Where a tool's arguments differ from the spec's. A path has `*` for the items of a list. */
 export interface Dialect {
   /** The tool writes `node_config` for `nodeConfig`. */
   snakeCase?: boolean
   /** The tool's names for a field. All are read, and the first is written. */
   renamed?: Record<string, string[]>
+  olderSpellings?: OlderSpelling[]
   /** Fields that the tool has no argument for. */
   absent?: string[]
   /** Fields that the tool has no argument for, but that are read where a file gives them all the same. */

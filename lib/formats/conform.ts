@@ -4,6 +4,7 @@ import { questionAt } from '@/lib/core/problem'
 import type { BlockShape, Shape } from '@/lib/core/shape'
 import { argumentsOf } from './dialect'
 import type { PlacedProblem } from './found'
+import { withNewerSpellings } from './older-spellings'
 import type { Place, Source, SourceObject } from './source'
 
 export interface Conformed {
@@ -29,10 +30,10 @@ function isUnspecified(shape: Shape | undefined, node: Source): boolean {
 }
 
 /** Gives a tool's arguments the spec's names, notes where each was written, and turns what is unknown into questions. */
-export function conform(root: BlockShape, source: Source | undefined, dialect: Dialect | undefined): Conformed {
+export function conform(root: BlockShape, written: Source | undefined, dialect: Dialect | undefined): Conformed {
   const places = new Map<string, Place>()
   const strays = new Map<string, Source>()
-  const problems: PlacedProblem[] = []
+  const { source, problems } = withNewerSpellings(written, dialect?.olderSpellings)
   const refuse = (path: string, message: string, at: Place): undefined =>
     void problems.push({ severity: 'error', path, message, at })
 

@@ -1,4 +1,5 @@
 import type { Dialect } from '@/lib/core/formats'
+import { isWithin } from '@/lib/core/json'
 import type { BlockShape, Shape } from '@/lib/core/shape'
 
 /** What a tool calls a field: nothing, when it has no such argument. */
@@ -22,8 +23,11 @@ export function argumentsOf(block: BlockShape, dialect: Dialect): Map<string, Sh
 
 /** The spec's path for one in the tool's names, which may step into a single block as `[0]`. A map or list is one field. */
 export function specPathOf(root: Shape, names: string[], dialect: Dialect): string | undefined {
+  const respelt = dialect.olderSpellings?.find(({ older }) =>
+    isWithin(older, names.filter((name) => name !== '0').join('.')),
+  )
   let shape: Shape | undefined = root
-  for (const name of names) {
+  for (const name of respelt?.newer.split('.') ?? names) {
     if (shape?.type === 'block' && name !== '0') shape = argumentsOf(shape, dialect).get(name)
   }
   return shape?.path

@@ -152,6 +152,7 @@ export const createPoolBody = z.strictObject({
         security_hardening_os: z.boolean(),
         login_as_non_root: z.boolean(),
         soc_enabled: z.boolean(),
+        cis_enabled: z.boolean(),
         instance_metadata_options: partialObject({ http_tokens: z.enum(['optional', 'required']) }),
       }).shape,
     )

@@ -43,6 +43,7 @@ export function poolView(cloud: Cloud, pool: Pool, isListed = false): Record<str
       system_disk_performance_level: '',
       deploymentset_id: '',
       soc_enabled: false,
+      cis_enabled: false,
       spot_instance_remedy: false,
       private_pool_options: { id: '', match_criteria: '' },
       ...group,

@@ -172,7 +172,7 @@ const POOL_TRACES: Record<string, [at: string, sent?: unknown]> = {
   spot_strategy: ['scaling_group.spot_strategy'],
   spot_price_limit: ['scaling_group.spot_price_limit', [{ instance_type: 'ecs.c6.2xlarge', price_limit: '0.125' }]],
   ...Object.fromEntries(
-    `instance_patterns scaling_policy image_id soc_enabled instance_metadata_options login_as_non_root rds_instances
+    `instance_patterns scaling_policy image_id soc_enabled cis_enabled instance_metadata_options login_as_non_root rds_instances
     on_demand_base_capacity on_demand_percentage_above_base_capacity spot_instance_pools spot_instance_remedy
     compensate_with_on_demand system_disk_categories system_disk_performance_level system_disk_provisioned_iops
     system_disk_bursting_enabled system_disk_encrypt_algorithm system_disk_snapshot_policy_id`

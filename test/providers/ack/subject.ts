@@ -56,6 +56,7 @@ export const FULL_POOLS = [
     scaling_config: { min_size: 1, max_size: 9 },
     management: { enable: true, auto_repair: true, auto_upgrade: true, auto_vul_fix: false },
     key_name: 'break-glass',
+    cis_enabled: true,
   },
   {
     ...base,

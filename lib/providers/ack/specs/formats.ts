@@ -2,7 +2,8 @@ import type { KindFormats } from '@/lib/core/formats'
 import { withoutPaths } from '@/lib/core/json'
 import { TERRAFORM_SETTINGS, writeTerraformCluster } from './formats-cluster'
 import { clusterAssumptions, componentDefaults, place, poolAssumptions, withDataDiskDefaults } from './formats-defaults'
-import { clusterUnsupported, poolUnsupported } from './formats-unsupported'
+import { olderPoolSpellings } from './formats-deprecated'
+import { clusterUnsupported } from './formats-unsupported'
 
 const source = 'aliyun/alicloud'
 
@@ -10,7 +11,7 @@ export const poolFormats: KindFormats = {
   place,
   terraform: {
     ...poolAssumptions,
-    unsupported: poolUnsupported,
+    olderSpellings: olderPoolSpellings,
     placeArgument: 'region',
     read: withDataDiskDefaults,
     type: 'alicloud_cs_kubernetes_node_pool',

@@ -126,6 +126,11 @@ export const rarePoolFields = {
     ...machines,
     ...replaces,
   }),
+  cis_enabled: flag(
+    'CIS hardening',
+    'Hardens the system to the CIS benchmark. Alibaba has deprecated it in favour of the hardened system.',
+    { ...machines, ...replaces },
+  ),
   tee_config: optional(
     z.strictObject({ tee_enable: flag('Confidential computing', 'Sets nodes up for Intel SGX enclaves.') }),
     'Trusted execution',
