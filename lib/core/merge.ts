@@ -85,6 +85,11 @@ export function presentSpec(shape: BlockShape, observed: Spec, applied: Spec | n
   return prune(shape, spec)
 }
 
+/** What was read, with what was known before in place of the fields that could not be read. */
+export function withUnread(read: Spec, unreadPaths: string[], known: Spec): Spec {
+  return unreadPaths.reduce((spec, path) => withValueAt(spec, path, valueAt(known, path)), read)
+}
+
 /** The spec without these fields, whose paths may lead through a list with `*`, and those of them that had a value. */
 export function withoutFields(root: BlockShape, spec: Spec, paths: string[]): { spec: Spec; removed: Shape[] } {
   const removed: Shape[] = []

@@ -68,6 +68,8 @@ export interface ObservedResource<S = Spec> extends ResourceRef {
    * fields, and entries that the cloud adds by itself. `list` and `read` give the same.
    */
   spec: S
+  /** Fields of `spec` that come from a read which failed or was partial. The inventory keeps what it knew of them. */
+  unreadPaths?: string[]
   /** The total that the cloud is aiming for, over all zones. Zero for a cluster. */
   wantedNodes: number
   /** Its own machines: a cluster lists only those of no pool. `null` when they could not all be read. */

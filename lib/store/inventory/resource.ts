@@ -3,7 +3,7 @@ import type { Queryable, Transaction } from '@/db/client'
 import { type Resource, resources } from '@/db/schema'
 import { countByZone } from '@/lib/core/health'
 import type { Kind } from '@/lib/core/kind'
-import { prune } from '@/lib/core/merge'
+import { prune, withUnread } from '@/lib/core/merge'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
 import { shapeOf } from '@/lib/core/shape'
 import { returnParts } from '../parts'
@@ -53,7 +53,8 @@ export async function writeResource(tx: Transaction, observation: Observation): 
   const digest = digestOf(observed)
   if (row === 'skip' || row?.digest === digest) return
 
-  const spec = prune(shapeOf(kind.schema), observed.spec)
+  const { unreadPaths = [] } = observed
+  const spec = prune(shapeOf(kind.schema), withUnread(observed.spec, unreadPaths, row?.observed ?? observed.spec))
   const cluster = observed.clusterId === null ? undefined : await findByCloudId(tx, accountId, observed.clusterId)
   // No driver knows a cluster of another account, so a joined pool stays in the one that its row has.
   const parentId = (kind.joins ? row?.clusterId : cluster?.id) ?? undefined
@@ -63,7 +64,8 @@ export async function writeResource(tx: Transaction, observation: Observation): 
   if (distinct && row && observed.mayLackNodes) distinct.push(...(await missedNodes(tx, row.id, distinct)))
   const joined = distinct && (await joinReports(tx, { accountId, clusterId }, distinct))
   const pool = kind.pool?.read(spec)
-  const applied = row?.lacksNewFields ? await learnNewFields(tx, kind, row, spec) : (row?.applied ?? null)
+  const learns = row?.lacksNewFields && unreadPaths.length === 0
+  const applied = learns ? await learnNewFields(tx, kind, row, spec) : (row?.applied ?? null)
   const columns = {
     scope: observed.scope,
     cloudName: observed.cloudName,
