@@ -164,3 +164,13 @@ describe('a driver’s report is completed', () => {
     expect(effects.evictingTaints).toEqual(['b:NoExecute'])
   })
 })
+
+it.each([
+  [[loss({ fate: 'detached', pickedBy: 'change' })], 'This takes 1 node out of the cluster.'],
+  [
+    [loss({ pickedBy: 'change' }), loss({ fate: 'detached', nodes: [B] })],
+    'This destroys 1 node, and cannot be undone. It also takes 1 node out of the cluster.',
+  ],
+])('does not ask to destroy a machine that stays', (nodes, text) => {
+  expect(assess({ nodes }).confirmations).toEqual([{ id: 'destroy:web', text, typed: 'web' }])
+})

@@ -1,6 +1,6 @@
 import { those } from '../consequences'
 import type { PlanAction } from '../operation'
-import { countDestroyed, isDestroyed, type PlanEffects } from '../plan-effects'
+import { countDestroyed, countOf, isDestroyed, type PlanEffects } from '../plan-effects'
 import { count, listWords } from '../words'
 import { type Draining, planDraining } from './drain'
 import type { Confirmation, PlanFacts, PlanRole } from './facts'
@@ -19,15 +19,19 @@ function destroysForGood(action: PlanAction, { nodes = [], disks = [], parts = [
 }
 
 function confirmDestruction({ action, name, effects }: PlanFacts): Confirmation {
-  const { nodes } = countDestroyed(effects)
-  const { disks = [], parts = [] } = effects
+  const { nodes: losses = [], disks = [], parts = [] } = effects
+  const detached = countOf(losses.filter(({ fate }) => fate === 'detached'))
+  const nodes = countDestroyed(effects).nodes - detached
   const what = those(
     action === 'delete' && name,
     nodes > 0 && count(nodes, 'node'),
     disks.length > 0 && count(disks.length, 'disk'),
     action !== 'delete' && parts.length > 0 && listWords(parts, 'and', 3),
   )
-  const text = `This destroys ${listWords(what) || name}, and cannot be undone.`
+  const text = those(
+    (what.length > 0 || detached === 0) && `This destroys ${listWords(what) || name}, and cannot be undone.`,
+    detached > 0 && `${what.length > 0 ? 'It also' : 'This'} takes ${count(detached, 'node')} out of the cluster.`,
+  ).join(' ')
   return { id: `destroy:${name}`, text, typed: name }
 }
 
