@@ -34,7 +34,7 @@ export function TextControl({ shape, path, draft, onChange, ...aria }: TextContr
   const choices = useChoices(urlFor())
   const text = textOf(draft)
   const shared = { ...aria, name: path }
-  const placeholder = placeholderOf(shape, before !== undefined, vocabulary)
+  const placeholder = placeholderOf(shape, before !== undefined || shape.when?.(reading.spec) === false, vocabulary)
   const fixed = shape.type === 'string' ? shape.values : undefined
 
   if (source && accountId) {

@@ -49,6 +49,9 @@ export function SizeSection({ control, model }: { control: SizeControl; model: P
   const isMoot = ({ shape: item }: Unit): boolean =>
     Boolean(form.isFixed?.(item)) && valueAt(reading.spec, item.path) === undefined
   const counts = control.counts.flatMap((each) => form.units.find((unit) => unit.shape.path === each) ?? [])
+  const offered = counts.filter((unit) => isShown(unit, form) && !isMoot(unit))
+  // Another field may have taken the count's default away, but a fixed pool can always be given one.
+  const shown = isOn || offered.length > 0 ? offered : counts.filter((unit) => unit.shape.path === model.sizeField.path)
   return (
     <fieldset
       data-path={path}
@@ -84,7 +87,9 @@ export function SizeSection({ control, model }: { control: SizeControl; model: P
             required
           />
         )}
-        {counts.map((unit) => isShown(unit, form) && !isMoot(unit) && <UnitField key={unit.shape.path} unit={unit} />)}
+        {shown.map((unit) => (
+          <UnitField key={unit.shape.path} unit={unit} />
+        ))}
       </div>
       {folded.length > 0 && (
         <button type="button" className="link block text-left text-sm" onClick={() => setUnfolded(true)}>
