@@ -1,9 +1,10 @@
 import type { Controls } from '../kit/emulator'
+import { addMachine, type MachineOrder } from './attach'
 import { settleNetwork } from './network-resources'
 import { nextVersion } from './offer'
 import { nodeName, poolView } from './pool-views'
 import { dropPool, grow, settlePool, shrink } from './scaling'
-import { type Cloud, type Pool, save, type TaskType } from './state'
+import { type Cloud, type Machine, type Pool, save, type TaskType } from './state'
 import { settleTasks } from './tasks'
 
 export interface AckControls {
@@ -15,6 +16,10 @@ export interface AckControls {
   setMissingRoles(target: { roles: string[] }): void
   /** Releases a machine that is in no pool, as when its subscription ends. */
   releaseMachine(target: { id: string }): void
+  /** Buys a machine in ECS, outside any pool. One of the same name gives way. Answers its id. */
+  buyMachine(target: MachineOrder): string
+  /** A machine as the sandbox holds it, or `null` once it is released. */
+  inspectMachine(target: { id: string }): Machine | null
 }
 
 export function settle(cloud: Cloud): void {
@@ -89,6 +94,8 @@ export function controlsOf(cloud: Cloud): Controls & AckControls {
     failNextTask: ({ type }) => void cloud.conditions({ doomed: [...cloud.conditions().doomed, type] }),
     interruptNextTask: ({ state }) => void cloud.conditions({ interruption: state }),
     setMissingRoles: ({ roles }) => void cloud.conditions({ missingRoles: roles }),
+    buyMachine: (order) => addMachine(cloud, order).id,
+    inspectMachine: ({ id }) => structuredClone(cloud.machines.get(id) ?? null),
     releaseMachine: ({ id }) => cloud.machines.delete(id),
   }
 }

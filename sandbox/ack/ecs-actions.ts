@@ -10,7 +10,8 @@ const THIRTY_DAYS_MS = 30 * 24 * 3_600_000
 export const expiryOf = (machine: Machine): string =>
   machine.charge === 'PrePaid' ? isoTime(machine.created + THIRTY_DAYS_MS) : '2099-12-31T15:59:00Z'
 
-export const machineStatus = (machine: Machine): string => (machine.state === 'initial' ? 'Starting' : 'Running')
+export const machineStatus = (machine: Machine): string =>
+  machine.isStopped ? 'Stopped' : machine.state === 'initial' ? 'Starting' : 'Running'
 
 const cursor = { NextToken: z.string().regex(/^\d+$/).optional(), MaxResults: integer(1, 100).optional() }
 
@@ -42,6 +43,11 @@ function instanceView(machine: Machine): object {
 }
 
 const instanceFilters = { InstanceIds: jsonList(100).optional(), VpcId: optional, VSwitchId: optional }
+const diskFilters = {
+  DiskIds: jsonList(100).optional(),
+  InstanceId: optional,
+  DiskType: z.enum(['all', 'system', 'data']).optional(),
+}
 
 export const ecsActions: Actions = {
   DescribeInstances: rpc('read', { RegionId, ...instanceFilters, ...cursor }, (cloud, query) => {
@@ -52,11 +58,16 @@ export const ecsActions: Actions = {
     return { Instances: { Instance: page.map(instanceView) }, NextToken }
   }),
 
-  // The emulated clusters run no workloads, so nothing ever provisions a volume.
-  DescribeDisks: rpc('read', { RegionId, DiskIds: jsonList(100).optional(), ...cursor }, () => ({
-    Disks: { Disk: [] },
-    NextToken: '',
-  })),
+  // Only the data disks of machines that were bought in ECS are emulated. No workload ever provisions a volume.
+  DescribeDisks: rpc('read', { RegionId, ...diskFilters, ...cursor }, (cloud, query) => {
+    const rows = cloud.machines
+      .values()
+      .filter((machine) => machine.region === query.RegionId && passes(query.InstanceId, machine.id))
+      .flatMap(({ id, dataDisks = [] }) => dataDisks.map((disk) => ({ DiskId: disk.id, InstanceId: id, Type: 'data' })))
+      .filter((disk) => (query.DiskIds?.includes(disk.DiskId) ?? true) && query.DiskType !== 'system')
+    const [page, NextToken] = fromCursor(rows, query)
+    return { Disks: { Disk: page }, NextToken }
+  }),
 
   DescribeSecurityGroups: rpc(
     'read',

@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { type Actions, flag, integer, jsonList, optional, pageOf, passes, rest } from './action'
+import { attach } from './attach'
 import { clusterAt, runningCluster } from './cluster-actions'
 import { found, refuse } from './errors'
 import { nodeConfigBody, partialObject } from './node-config-schema'
 import { imageIdOf } from './offer'
 import { addPool, checkConfig, checkImages, managementOf, targetOf, withHashedPassword } from './pool-config'
-import { createPoolBody, modifyPoolBody, type PoolConfig } from './pool-schema'
+import { attachBody, createPoolBody, modifyPoolBody, type PoolConfig } from './pool-schema'
 import { nodeView, servedPoolView } from './pool-views'
 import { grow, shrink } from './scaling'
 import { type Cloud, machinesOf, type Pool, poolsOf, save, type Task } from './state'
@@ -148,6 +149,16 @@ export const poolActions: Actions = {
         containerd_config: body.containerd_config ?? containerd_config,
       }
       return { nodepool_id: pool.id, ...begin(cloud, pool, 'updating', { type: 'nodepool_update' }) }
+    },
+  ),
+
+  AttachInstancesToNodePool: rest(
+    'POST /clusters/*/nodepools/*/attach',
+    { body: attachBody },
+    (cloud, { ids, body }) => {
+      const pool = idlePool(cloud, ids)
+      attach(cloud, clusterAt(cloud, ids), pool, body)
+      return begin(cloud, pool, 'scaling', { type: 'nodepool_attach_nodes' })
     },
   ),
 

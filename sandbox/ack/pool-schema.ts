@@ -168,6 +168,13 @@ export const modifyPoolBody = z.strictObject({
   concurrency: z.boolean().optional(),
 })
 
+export const attachBody = z.strictObject({
+  instances: z.array(z.string()).min(1).max(100),
+  format_disk: z.boolean().optional(),
+  keep_instance_name: z.boolean().optional(),
+  password: password.optional(),
+})
+
 export type CreatePoolBody = z.infer<typeof createPoolBody>
 export type PoolConfig = Omit<CreatePoolBody, 'nodepool_info' | 'node_config'> &
   Required<Pick<CreatePoolBody, 'auto_scaling' | 'management' | 'kubernetes_config'>> & {

@@ -97,7 +97,7 @@ export function nodeView(machine: Machine, pool: string | undefined): object {
     error_message: machine.isSick ? 'The kubelet stopped posting its status.' : '',
     creation_time: isoTime(machine.created),
     expired_time: expiryOf(machine),
-    source: pool ? 'ess' : 'ROS',
+    source: machine.isAttached ? 'ess_attach' : pool ? 'ess' : 'ROS',
     is_aliyun_node: true,
   }
 }

@@ -14,7 +14,7 @@ import {
   type Task,
 } from './state'
 
-function roomForNodes(cloud: Cloud, cluster: Cluster): number {
+export function roomForNodes(cloud: Cloud, cluster: Cluster): number {
   if (cluster.podVswitches) return Number.POSITIVE_INFINITY
   const present = poolsOf(cloud, cluster.id).reduce((sum, pool) => sum + pool.machines.length, cluster.masters.length)
   return 2 ** (Number(cluster.nodeMask) - prefixOf(cluster.pods)) - present
@@ -90,7 +90,7 @@ export function shrink(cloud: Cloud, pool: Pool): void {
 /** A subscription machine leaves its pool, but is never released. */
 export function release(cloud: Cloud, machines: Machine[], keepAll = false): void {
   for (const machine of machines) {
-    if (keepAll || machine.charge === 'PrePaid') save(cloud.machines, machine, { state: 'running' })
+    if (keepAll || machine.charge === 'PrePaid') save(cloud.machines, machine, { state: 'running', isAttached: false })
     else cloud.machines.delete(machine.id)
   }
 }
@@ -108,6 +108,7 @@ export function settlePool(cloud: Cloud, pool: Pool, keepMachines = false): void
   save(cloud.pools, pool, { state: 'active', machines: staying.map((machine) => machine.id) })
 }
 
+/** Every emulated pool has an expected size, so its attached machines are released like the rest. */
 export function dropPool(cloud: Cloud, pool: Pool): void {
   release(cloud, machinesOf(cloud, pool.machines))
   cloud.pools.delete(pool.id)

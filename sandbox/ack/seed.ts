@@ -1,4 +1,5 @@
 import type { Fleet } from '../kit/emulator'
+import { addMachine } from './attach'
 import { addCluster } from './cluster-create'
 import { newPublicAddress } from './eip-actions'
 import { REGIONS } from './offer'
@@ -173,5 +174,7 @@ export function seed(cloud: Cloud, fleet: Fleet): void {
   addDedicatedCluster(cloud)
   // A network with no cluster and no gateway, for building in.
   addNetwork(cloud, 'shared', HOME, '10.40')
+  // A machine in no pool, for attaching.
+  addMachine(cloud, { name: 'spare', vswitch: 'vsw-demo-b', dataDisks: 1 })
   addFleet(cloud, fleet)
 }

@@ -96,6 +96,12 @@ export interface Machine {
   created: number
   state: 'initial' | 'running' | 'removing'
   isSick?: boolean
+  isStopped?: boolean
+  /** It was bought in ECS, and then added to its pool. */
+  isAttached?: boolean
+  /** How often its system disk has been replaced. */
+  installs?: number
+  dataDisks?: { id: string; isFormatted?: boolean }[]
 }
 
 export type TaskType =
@@ -106,6 +112,7 @@ export type TaskType =
   | 'nodepool_create'
   | 'nodepool_update'
   | 'nodepool_upgrade'
+  | 'nodepool_attach_nodes'
   | 'nodepool_remove_nodes'
   | 'nodepool_delete'
 
