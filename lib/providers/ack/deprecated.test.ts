@@ -29,6 +29,8 @@ it.each([
   [[ROLLOUT, 'rolling_policy { batch_interval = 5 }'], 'rolling_policy', { max_parallelism: 3, batch_interval: 5 }],
   [['rollout_policy { max_unavailable = 0 }'], 'rolling_policy', undefined],
   [['rollout_policy {}'], 'rolling_policy', undefined],
+  [['period = 0'], 'period', null],
+  [['auto_renew_period = 0'], 'auto_renew_period', null],
   [['cis_enabled = true'], 'cis_enabled', true],
 ])('reads %j', async (lines, path, value) => {
   const { spec, problems, leftOut } = await read(...lines)

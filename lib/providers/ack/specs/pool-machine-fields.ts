@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { field, text } from '@/lib/core/field'
-import type { Spec } from '@/lib/core/json'
+import type { Json, Spec } from '@/lib/core/json'
 import { diskFields } from './pool-disk-fields'
 import { distinct, password, script } from './rules'
 
@@ -8,6 +8,8 @@ const machines = { group: 'Machines' } as const
 const access = { group: 'Network and login' } as const
 const billing = { group: 'Billing' } as const
 const prepaid = { ...billing, when: (spec: Spec) => spec.instance_charge_type === 'PrePaid' }
+/** Terraform takes 0 for a period that is not set, and modules write that for a pool that is not prepaid. */
+const period = { ...prepaid, accept: (value: Json) => (value === 0 || value === '0' ? '' : value) }
 
 /** The template for new nodes. Alibaba applies a change here to nodes that it creates afterwards. */
 export const machineFields = {
@@ -106,7 +108,7 @@ export const machineFields = {
     filled: true,
   }),
   period: field(z.int().min(1).max(60).optional(), {
-    ...prepaid,
+    ...period,
     label: 'Period',
     help: 'How many weeks or months each machine is bought for.',
     default: 1,
@@ -124,7 +126,7 @@ export const machineFields = {
     default: false,
   }),
   auto_renew_period: field(z.int().min(1).max(60).optional(), {
-    ...prepaid,
+    ...period,
     label: 'Renewal period',
     help: 'How many weeks or months each renewal buys.',
     default: 1,
