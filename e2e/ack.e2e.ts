@@ -12,6 +12,7 @@ import {
   openCreateForm,
   readTable,
   reviewPlan,
+  setSwitch,
   visit,
   watchConsole,
 } from './pages'
@@ -141,4 +142,25 @@ test('creates a pool at the price shown, and removes one chosen node', async ({ 
   await expect(page.getByRole('table', { name: 'Nodes', exact: true })).not.toContainText(name)
   const pool = await sandbox.admin('POST', '/controls/ack/inspect', { pool: 'chosen' })
   expect(pool.scaling_group.desired_size).toBe(2)
+})
+
+test('creates a pool of an existing machine, once its disks are confirmed', async ({ page, sandbox }) => {
+  await openCreateForm(page, 'sandbox-ack', 'ack-node-pool')
+  await field(page, 'Name').fill('lent')
+  await choose(page, 'Cluster', /demo/)
+  await button(page, 'Add to Instance types').click()
+  await page.getByRole('button', { name: 'Compare types' }).click()
+  await button(page, 'Use ecs.g7.large').click()
+  await findArgument(page, 'attach')
+  await button(page, 'Add to Attached machines').click()
+  await choose(page, 'Attached machines 1', /i-spare/)
+  await setSwitch(page, 'Format a data disk when attaching', 'On')
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('1 node, 1 attached')
+  await expect(field(page, 'Nodes')).not.toHaveAttribute('placeholder')
+  await reviewPlan(page)
+  await expect(page.getByRole('main')).toContainText('the system disk of spare (i-spare) and the data disk d-spare-1')
+  await applyPlan(page, { typed: 'lent' })
+  await expect.poll(() => readTable(page, 'Nodes')).toHaveLength(1)
+  const machine = await sandbox.admin('POST', '/controls/ack/inspectMachine', { id: 'i-spare' })
+  expect(machine).toMatchObject({ installs: 1, name: 'spare', dataDisks: [{ isFormatted: true }] })
 })

@@ -61,6 +61,8 @@ export interface Dialect {
   defaults?(spec: Spec): Spec
   /** What a field that cannot be cleared goes back to when the files no longer set it, by path. */
   resets?: Spec
+  /** Fields that stay when the files no longer set them. Only an empty value that is written out clears one. */
+  keptIfDropped?: string[]
   /** Turns the tool's forms of values into the spec's. */
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */
@@ -88,8 +90,8 @@ export interface TerraformMapping extends Dialect {
   unwritable?(spec: Spec): string | undefined
   /** Left out where Terraform cannot import the resource. */
   importId?(cloud: CloudIdentity): string
-  /** Arguments that Terraform cannot read back, and would replace an imported resource over. */
-  unreadable?: string[]
+  /** Arguments that Terraform cannot read back, and would replace or rebuild an imported resource over. */
+  unreadable?(spec: Spec): string[]
   /** A state holds every attribute, set or not. This leaves out those that were only filled in. */
   fromState?(spec: Spec): Spec
 }

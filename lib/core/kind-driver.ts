@@ -68,6 +68,8 @@ export interface ResolveRequest<S = Spec> {
   spec: S
   /** The present spec. `null` when creating. */
   before: S | null
+  /** What an edit asked for. It tells a value that was given again from one that was only kept. */
+  patch?: Patch
 }
 
 export interface Resolution<S = Spec> {

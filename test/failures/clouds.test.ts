@@ -13,6 +13,7 @@ for (const subject of [
   example('yandex-node-group', { scale_policy: { fixed_scale: { size: 2 } }, labels: { team: 'blue' } }),
   example('yandex-cluster', { description: 'edited', master: { version: '1.34' } }),
   example('ack-node-pool', { desired_size: 2, labels: [{ key: 'team', value: 'blue' }] }),
+  example('ack-node-pool', { instances: [] }, { instances: ['i-spare'] }),
   { ...example('ack-cluster', { k8s_worker_number: 3 }), isSlow: true },
 ]) {
   describeFailures(subject)

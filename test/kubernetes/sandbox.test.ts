@@ -5,6 +5,7 @@ import { connectSandboxAccounts } from '@/lib/services/accounts/connect-sandbox'
 import { listPods } from '@/lib/services/capacity/pods'
 import { listNodes } from '@/lib/services/nodes/list'
 import { getOverview } from '@/lib/services/overview/get'
+import { planEdit } from '@/lib/services/plans/edit'
 import { planScale } from '@/lib/services/plans/scale'
 import { planVerb } from '@/lib/services/plans/verb'
 import { adoptResource } from '@/lib/services/resources/adopt'
@@ -61,6 +62,19 @@ it.each(['gke', 'tke', 'ack', 'yandex'])('drains a node on %s, and follows the p
     nodes: { healthy: 6 },
     capacity: { pods: { requested: 6 * 2 + 6 } },
   })
+})
+
+it('drains a machine that was attached to an ACK pool before it detaches it', async () => {
+  const [cluster] = await resources({ account: 'sandbox-ack', category: 'cluster', name: 'demo' })
+  const [pool] = await resources({ cluster: cluster.id, category: 'pool' })
+  await adoptResource(stack.admin, pool.id)
+  await stack.succeed(await planEdit(stack.admin, pool.id, { spec: { instances: ['i-spare'] } }))
+  const { name } = (await nodes({ pool: pool.id })).find(({ cloudId }) => cloudId === 'i-spare')
+  const plan = await planEdit(stack.admin, pool.id, { spec: { instances: [] } })
+  expect(plan.steps.map(({ title }) => title)).toEqual([`Drain ${name}`, `Detach ${name}`])
+  expect(plan.confirmations).toEqual([`destroy:${pool.name}`])
+  await stack.succeed(plan)
+  expect(sandbox.emulators.ack.controls.inspectMachine({ id: 'i-spare' })).toMatchObject({ isAttached: false })
 })
 
 it('does not call a pool drained while the list of its nodes may lack some', async () => {

@@ -30,6 +30,8 @@ const MAY_LOSE = {
   'gke-cluster crossplane': new RegExp(`${OBJECTIONABLE.source}|${BESIDE_AUTOPILOT.source}`),
   'tke-node-pool terraform': /^(type|native|node_version)$/,
   'tke-cluster terraform': /^(encryption_protection|maintenance_window)$/,
+  // The provider refuses instances beside a size or an autoscaler.
+  'ack-node-pool terraform': /^(desired_size|instances)$/,
   'libvirt-instances terraform': /^(image|firmware|join(\..+)?)$/,
   'ack-cluster kubevela': new RegExp(
     `^(cluster_spec|upgrade_channel|endpoint_public_access|deletion_protection|key_name|vpc_id|${ACK_SETTINGS})$`,

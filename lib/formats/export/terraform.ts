@@ -51,7 +51,7 @@ export function writeTerraform(resource: Exportable, given: Spec, mapping: Terra
     ({ secret, path }) => secret && valueAt(resource.spec, path) && !mapping.absent?.includes(path),
   )
   const ignored = [
-    ...((importId && mapping.unreadable) || []),
+    ...((importId && mapping.unreadable?.(spec)) || []),
     ...(cloud ? secrets : []).map(({ path }) => addressOf(shape, path, mapping)),
   ]
   if (ignored.length > 0)

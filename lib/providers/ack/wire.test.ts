@@ -216,7 +216,7 @@ describe('a node pool', () => {
     for (const [index, spec] of specs.entries()) ids.push(await b.create(`wired-${index}`, spec))
   })
 
-  it('has a trace for every argument but its place and those of an upgrade or of KMS, which pools.test.ts follows', () => {
+  it('has a trace for every argument but its place and those of an upgrade, of KMS or of attaching, which other files follow', () => {
     const traced = [
       ...Object.keys(POOL_TRACES),
       'kubelet_configuration',
@@ -225,6 +225,9 @@ describe('a node pool', () => {
       'kms_encryption_context',
       'upgrade_policy',
       'rolling_policy',
+      'instances',
+      'format_disk',
+      'keep_instance_name',
     ]
     const untraced = leavesOf(shapeOf(poolFields)).filter(({ path }) => !traced.some((root) => isWithin(path, root)))
     expect(untraced.map(({ path }) => path)).toEqual(['cluster_id'])

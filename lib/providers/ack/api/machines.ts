@@ -8,8 +8,11 @@ import { id, optionalText, rpcList } from './replies'
 
 const instance = z.object({
   InstanceId: id,
+  InstanceName: optionalText,
+  InstanceType: optionalText,
+  Status: optionalText,
   ZoneId: z.string(),
-  VpcAttributes: z.object({ VSwitchId: optionalText }).optional(),
+  VpcAttributes: z.object({ VpcId: optionalText, VSwitchId: optionalText }).optional(),
   PublicIpAddress: z.object({ IpAddress: z.array(z.string()).optional() }).optional(),
   EipAddress: z.object({ IpAddress: optionalText }).optional(),
   SecurityGroupIds: z.object({ SecurityGroupId: z.array(z.string()).default([]) }).optional(),
@@ -49,6 +52,10 @@ function finder<Row>(list: Lister<Row>, idsKey: string): (api: Api, region: stri
 
 export const findInstances = finder(listInstances, 'InstanceIds')
 export const findDisks = finder(listDisks, 'DiskIds')
+
+export async function dataDisksOf(api: Api, region: string, InstanceId: string): Promise<string[]> {
+  return (await listDisks(api, region, { InstanceId, DiskType: 'data' })).map(({ DiskId }) => DiskId)
+}
 
 const keyPairName = z.object({ KeyPairName: id }).transform((pair) => pair.KeyPairName)
 const keyPairsReply = rpcList('KeyPairs', 'KeyPair', keyPairName, { TotalCount: z.number() })

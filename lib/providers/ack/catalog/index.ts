@@ -5,7 +5,7 @@ import { clustersNamed } from '@/lib/core/locate'
 import { count } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import { hasMachines, type ListedCluster, listClusters } from '../api/clusters'
-import { listKeyPairs, listSecurityGroups } from '../api/machines'
+import { listInstances, listKeyPairs, listSecurityGroups } from '../api/machines'
 import { describeVpcs, listVswitches } from '../api/network'
 import {
   availableResources,
@@ -16,6 +16,7 @@ import {
   listZones,
   releaseOf,
 } from '../api/offer'
+import { attachObstacles } from '../observe/attachable'
 import { namedClusters } from '../plan/locate'
 import { billableNode, WORKER_DISK } from '../specs/billables'
 import { EDITIONS, regionOfZone } from '../specs/rules'
@@ -59,6 +60,20 @@ async function disks({ api, region, given }: CatalogScope): Promise<Choice[]> {
     .map(String)
     .filter((type) => available.has(type))
   return (await diskCategories(api, region, { DestinationResource: 'SystemDisk' }, types)).map((value) => ({ value }))
+}
+
+async function attachableMachines({ api, region, cluster }: CatalogScope): Promise<Choice[]> {
+  if (!cluster) return []
+  const [machines, obstacleTo] = await Promise.all([
+    listInstances(api, region, { VpcId: cluster.vpcId }),
+    attachObstacles(api, cluster),
+  ])
+  return machines
+    .filter((machine) => !obstacleTo(machine))
+    .map(({ InstanceId, InstanceName, InstanceType, ZoneId }) => ({
+      value: InstanceId,
+      detail: [InstanceName, InstanceType, ZoneId].filter(Boolean).join(', '),
+    }))
 }
 
 const CATALOGS: Record<string, (scope: CatalogScope) => Promise<Choice[]>> = {
@@ -108,6 +123,7 @@ const CATALOGS: Record<string, (scope: CatalogScope) => Promise<Choice[]>> = {
   },
   'instance-types': instanceTypes,
   'disk-categories': disks,
+  'attachable-machines': attachableMachines,
 }
 
 export async function catalog(api: Api, name: string, given: JsonObject): Promise<Choice[]> {

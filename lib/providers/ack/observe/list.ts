@@ -1,6 +1,6 @@
 import pMap from 'p-map'
 import { orGap } from '@/lib/core/cloud-error'
-import type { Listing, ObservedNode, ObservedResource } from '@/lib/core/observation'
+import type { Listing, ObservedResource } from '@/lib/core/observation'
 import type { Api } from '../api/client'
 import { hasMachines, type ListedCluster, listClusters } from '../api/clusters'
 import { listPools } from '../api/pools'
@@ -15,10 +15,9 @@ async function listCluster(api: Api, cluster: ListedCluster, gaps: string[]): Pr
   const { clusterId, name } = cluster
   const pools = await listPools(api, clusterId)
   const nodes = await orGap(gaps, `The nodes of ${name}`, observeNodes(api, clusterId))
-  const nodesOf = (poolId: string): ObservedNode[] | null => nodes?.ofPool(poolId) ?? null
   const observed = await Promise.all([
-    observeCluster(api, cluster, pools, nodesOf('')),
-    ...pools.map((pool) => observePool(api, clusterId, pool, nodesOf(pool.nodepoolInfo.nodepoolId))),
+    observeCluster(api, cluster, pools, nodes?.ofPool('') ?? null),
+    ...pools.map((pool) => observePool(api, clusterId, pool, nodes ?? null)),
   ])
   return observed.map((resource) => ({ ...resource, mayLackNodes: nodes?.mayLackNodes ?? false }))
 }

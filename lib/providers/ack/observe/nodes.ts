@@ -50,6 +50,7 @@ function observeNode(api: Api, region: string, node: Node, instance: Instance | 
       node_status: node.nodeStatus,
       vswitch_id: instance?.VpcAttributes?.VSwitchId,
       creation_time: node.creationTime,
+      attached: node.source === 'ess_attach' || undefined,
     },
   }
 }

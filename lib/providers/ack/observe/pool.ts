@@ -1,10 +1,12 @@
-import type { ObservedNode, ObservedResource, Phase } from '@/lib/core/observation'
+import type { ObservedResource, Phase } from '@/lib/core/observation'
 import { count } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import { regionOf } from '../api/clusters'
 import { type Pool, versionOf, wantedSize, withMetadataOptions } from '../api/pools'
 import { latestTask } from '../api/tasks'
 import { poolSpecOf } from '../wire/pool'
+import type { ClusterNodes } from './nodes'
+import { idsOf, isAttached } from './parts'
 
 export const clusterConsoleUrl = ({ isPublicCloud }: Api, clusterId: string): string | undefined =>
   isPublicCloud ? `https://cs.console.aliyun.com/#/k8s/cluster/${clusterId}/v2/info/base` : undefined
@@ -23,9 +25,12 @@ export async function observePool(
   api: Api,
   clusterId: string,
   pool: Pool,
-  nodes: ObservedNode[] | null,
+  members: ClusterNodes | null,
 ): Promise<ObservedResource> {
   const { nodepoolId, name } = pool.nodepoolInfo
+  const nodes = members?.ofPool(nodepoolId) ?? null
+  const mayLackNodes = members?.mayLackNodes ?? false
+  const attached = idsOf(nodes?.filter(isAttached) ?? []).sort()
   const state = pool.status?.state ?? ''
   const reason = await shortfallReason(api, clusterId, pool)
   return {
@@ -38,9 +43,14 @@ export async function observePool(
     state,
     phase: reason ? 'degraded' : (PHASES[state] ?? 'changing'),
     reason,
-    spec: poolSpecOf(clusterId, await withMetadataOptions(api, clusterId, pool)),
+    spec: {
+      ...poolSpecOf(clusterId, await withMetadataOptions(api, clusterId, pool)),
+      ...(attached.length > 0 && { instances: attached }),
+    },
+    ...((!nodes || mayLackNodes) && { unreadPaths: ['instances'] }),
     wantedNodes: wantedSize(pool),
     nodes,
+    mayLackNodes,
     version: versionOf(pool),
     consoleUrl: clusterConsoleUrl(api, clusterId),
     outputs: {

@@ -22,7 +22,5 @@ export async function readCluster(api: Api, ref: ResourceRef): Promise<ObservedR
 export async function readPool(api: Api, { scope, cloudId, cloudName }: ResourceRef): Promise<ObservedResource | null> {
   const pool = cloudId ? await getPool(api, scope, cloudId) : await findPoolNamed(api, scope, cloudName)
   if (!pool) return null
-  const id = pool.nodepoolInfo.nodepoolId
-  const { ofPool, mayLackNodes } = await observeNodes(api, scope, id)
-  return { ...(await observePool(api, scope, pool, ofPool(id))), mayLackNodes }
+  return observePool(api, scope, pool, await observeNodes(api, scope, pool.nodepoolInfo.nodepoolId))
 }

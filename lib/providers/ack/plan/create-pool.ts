@@ -1,5 +1,6 @@
 import { info, type Remark } from '@/lib/core/consequences'
-import type { CreateRequest, DriverPlan } from '@/lib/core/kind-driver'
+import { type CreateRequest, type DriverPlan, refusedPlan } from '@/lib/core/kind-driver'
+import { errorAt } from '@/lib/core/problem'
 import type { PlannedStep } from '@/lib/core/step'
 import { count } from '@/lib/core/words'
 import type { Api } from '../api/client'
@@ -8,6 +9,7 @@ import type { PoolSpec } from '../specs/pool-fields'
 import type { CreatePoolInput } from '../steps/create-pool'
 import { encryptedPasswordOf } from '../steps/password'
 import { MODELLED_PATHS, poolRequest } from '../wire/pool'
+import { planAttachment } from './attachments'
 import { combine } from './partial-plan'
 import { checkPool } from './pool-checks'
 import { modifyStep, sizeOf } from './pool-steps'
@@ -42,9 +44,16 @@ export async function planPoolCreation(
 ): Promise<DriverPlan> {
   const name = ref.cloudName
   const cluster = await getCluster(api, spec.cluster_id)
-  const { scaling_config: bounds } = spec
+  const { scaling_config: bounds, instances = [] } = spec
+  if (predecessor && instances.length > 0) {
+    const message =
+      'This change replaces the pool, and attached machines cannot move to its successor. Empty this list, and attach them again afterwards.'
+    return refusedPlan(errorAt('instances', message))
+  }
   const present = predecessor?.wantedNodes ?? 0
-  const nodes = bounds ? Math.min(bounds.max_size, Math.max(bounds.min_size, present)) : (spec.desired_size ?? present)
+  const nodes = bounds
+    ? Math.min(bounds.max_size, Math.max(bounds.min_size, present))
+    : (spec.desired_size ?? present) - instances.length
   // An autoscaled pool starts at its minimum, so a successor's is held up until it has its predecessor's size.
   const first: PoolSpec = bounds
     ? { ...spec, scaling_config: { ...bounds, min_size: nodes } }
@@ -69,7 +78,7 @@ export async function planPoolCreation(
   }
   if (spec.containerd_config) steps.push(configureNodesStep(name, { output: 'pool' }, spec, ['containerd_config']))
 
-  const [prerequisites, problems, purchase] = await Promise.all([
+  const [prerequisites, problems, purchase, attachment] = await Promise.all([
     planPrerequisites(api, cluster, spec, () => true),
     // A new pool gets the control plane's version, whatever its predecessor ran.
     checkPool(
@@ -80,17 +89,18 @@ export async function planPoolCreation(
       0,
     ),
     planPurchase(api, cluster.regionId, spec, { priced: bounds?.max_size ?? nodes, bought: nodes }),
+    planAttachment(api, cluster, { output: 'pool' }, spec, instances),
   ])
   const scaling = bounds ? `, then ${bounds.min_size} to ${bounds.max_size} as the autoscaler sees fit` : ''
   const remarks: Remark[] = [
     info(
-      `Starts ${count(nodes, 'node')} in ${cluster.name}, on ${spec.image_type ?? spec.image_id} and Kubernetes ${cluster.currentVersion}${scaling}.`,
+      `Starts ${count(nodes + instances.length, 'node')} in ${cluster.name}, on ${spec.image_type ?? spec.image_id} and Kubernetes ${cluster.currentVersion}${scaling}.`,
     ),
     ...loginRemarks(spec),
   ]
   return {
-    ...combine(prerequisites, { problems, steps, remarks }, purchase),
-    nodesAfter: nodes,
+    ...combine(prerequisites, { problems, steps, remarks }, purchase, attachment),
+    nodesAfter: nodes + instances.length,
     nodesAtMost: bounds?.max_size,
   }
 }

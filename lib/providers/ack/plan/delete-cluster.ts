@@ -7,14 +7,16 @@ import { listWords } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import { type Cluster, findCluster, listClusterResources } from '../api/clusters'
 import { listInstances } from '../api/machines'
-import { listPools } from '../api/pools'
+import { listPools, wantedSize } from '../api/pools'
 import { observeNodes } from '../observe/nodes'
-import { isPrepaid, prepaidParts } from '../observe/parts'
+import { idsOf, isAttached, isReleased, prepaidParts } from '../observe/parts'
 import type { ClusterSpec } from '../specs/cluster-fields'
+import { WORKER_POOL } from '../specs/names'
 import type { DeleteClusterInput } from '../steps/change-cluster'
 import { requestByName } from '../wire/cluster'
 import { planNetworkRemoval } from './clean-up'
 import { combine, type PartialPlan } from './partial-plan'
+import { sparingSteps } from './pool-steps'
 
 /** `ALIYUN::ECS::SecurityGroup` becomes "security group". */
 const readableType = (type = ''): string =>
@@ -78,9 +80,9 @@ export async function planClusterDeletion(
   ])
   const nodes = ['', ...pools.map(({ nodepoolInfo }) => nodepoolInfo.nodepoolId)].flatMap((poolId) => ofPool(poolId))
   const prepaid = prepaidParts(cluster.regionId, nodes)
-  const released = nodes.filter((node) => !isPrepaid(node)).map(({ cloudId }) => cloudId)
+  const released = idsOf(nodes.filter(isReleased))
   const ownsGroup = clusterResources.madeIds.includes(cluster.securityGroupId)
-  // Prepaid machines, also those that left their pool earlier, hold on to the cluster's security group.
+  // Attached and prepaid machines, also those that left their pool earlier, hold on to the cluster's security group.
   const isGroupHeld = ownsGroup && (await isInUse(api, cluster, released))
   const removed = [...released, ...(ownsGroup && !isGroupHeld ? [cluster.securityGroupId ?? ''] : [])]
   const network = await planNetworkRemoval(api, parts, { deletedId: id, deletedIds: new Set(removed) })
@@ -95,15 +97,28 @@ export async function planClusterDeletion(
   const usersNetwork = [cluster.vpcId ?? [], cluster.vswitchIds ?? []]
     .flat()
     .filter((given) => !parts.some(({ cloudId }) => cloudId === given))
+  const sparing = pools.flatMap((pool) => {
+    const { nodepoolId, name } = pool.nodepoolInfo
+    const k8s_worker_number = wantedSize(pool) - ofPool(nodepoolId).filter(isAttached).length
+    return sparingSteps(
+      id,
+      nodepoolId,
+      ofPool(nodepoolId),
+      name === WORKER_POOL ? { values: { k8s_worker_number } } : undefined,
+    )
+  })
   const own: PartialPlan = {
-    steps: [{ type: 'delete-cluster', title: `Delete cluster ${cluster.name}`, input }],
+    steps: [...sparing, { type: 'delete-cluster', title: `Delete cluster ${cluster.name}`, input }],
     effects: {
-      nodes: lossOf(nodes.filter(isPrepaid), {
-        fate: 'detached',
-        pickedBy: 'change',
-        providerDrains: false,
-        disksEach: 0,
-      }),
+      nodes: lossOf(
+        nodes.filter((node) => !isReleased(node)),
+        {
+          fate: 'detached',
+          pickedBy: 'change',
+          providerDrains: false,
+          disksEach: 0,
+        },
+      ),
       parts: [
         ...pools.map(({ nodepoolInfo }) => `the pool ${nodepoolInfo.name}`),
         ...(before.delete_options ?? [])

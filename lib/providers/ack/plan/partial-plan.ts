@@ -12,6 +12,7 @@ export function combine(...plans: PartialPlan[]): Required<PartialPlan> {
     remarks: plans.flatMap(({ remarks = [] }) => remarks),
     effects: {
       nodes: effects.flatMap(({ nodes = [] }) => nodes),
+      disks: effects.flatMap(({ disks = [] }) => disks),
       parts: effects.flatMap(({ parts = [] }) => parts),
       prepaid: effects.find(({ prepaid }) => prepaid)?.prepaid,
     },

@@ -1,7 +1,8 @@
+import { those } from '@/lib/core/consequences'
 import type { ObservedNode } from '@/lib/core/observation'
 import type { PlannedStep } from '@/lib/core/step'
 import { count, listWords } from '@/lib/core/words'
-import { prepaidParts } from '../observe/parts'
+import { idsOf, isAttached, prepaidParts } from '../observe/parts'
 import type { PoolSpec } from '../specs/pool-fields'
 import type { ModifyPoolInput, RemoveNodesInput } from '../steps/change-pool'
 import type { IdReference } from '../steps/id-reference'
@@ -80,15 +81,55 @@ export function removalSteps(pool: ExistingPool, nodes: ObservedNode[]): Planned
   const { scaling_config: bounds, cluster_id: cluster } = pool.spec
   const size = Math.max(0, pool.wanted - nodes.length)
   const lowering = bounds && size < bounds.min_size ? minimumStep(pool, size) : undefined
-  const goal = { size: bounds ? undefined : { least: 0, most: size }, prepaid: prepaidParts(pool.region, nodes) }
-  const input: RemoveNodesInput = { cluster, pool: pool.id, instances: nodes.map(({ cloudId }) => cloudId), goal }
-  const title = `Remove ${listWords(
+  const [attached, own] = [nodes.filter(isAttached), nodes.filter((node) => !isAttached(node))]
+  const values = {
+    ...lowering?.leaves?.values,
+    ...(attached.length > 0 && { instances: stayingAttached(pool, attached) }),
+  }
+
+  function step(verb: string, leaving: ObservedNode[], sizeAfter: number, keepsMachines?: true): PlannedStep[] {
+    if (leaving.length === 0) return []
+    const goal = {
+      size: bounds ? undefined : { least: 0, most: sizeAfter },
+      prepaid: prepaidParts(pool.region, leaving),
+    }
+    const input: RemoveNodesInput = { cluster, pool: pool.id, instances: idsOf(leaving), goal, keepsMachines }
+    return [{ type: 'remove-nodes', title: `${verb} ${namesOf(leaving)}`, input, leaves: { values, nodes: sizeAfter } }]
+  }
+  return [...those(lowering), ...step('Detach', attached, size + own.length, true), ...step('Remove', own, size)]
+}
+
+const namesOf = (nodes: ObservedNode[]): string =>
+  listWords(
     nodes.map(({ name }) => name),
     'and',
     3,
-  )}`
-  return [
-    ...(lowering ? [lowering] : []),
-    { type: 'remove-nodes', title, input, leaves: { ...lowering?.leaves, nodes: size } },
-  ]
+  )
+
+/** The value of `instances` once these nodes have left. */
+function stayingAttached({ spec }: ExistingPool, leaving: ObservedNode[]): string[] | null {
+  const staying = (spec.instances ?? []).filter((id) => !idsOf(leaving).includes(id))
+  return staying.length > 0 ? staying : null
+}
+
+/**
+ * Deleting a pool that has a set size releases its attached machines too, so they are taken out first. As for the
+ * pool's other nodes, ACK is asked for no drain.
+ */
+export function sparingSteps(
+  cluster: string,
+  pool: string,
+  nodes: ObservedNode[],
+  leaves: PlannedStep['leaves'],
+): PlannedStep[] {
+  const attached = nodes.filter(isAttached)
+  const input: RemoveNodesInput = {
+    cluster,
+    pool,
+    instances: idsOf(attached),
+    goal: {},
+    keepsMachines: true,
+    skipsDrain: true,
+  }
+  return those(attached.length > 0 && { type: 'remove-nodes', title: `Detach ${namesOf(attached)}`, input, leaves })
 }

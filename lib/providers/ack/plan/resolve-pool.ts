@@ -9,6 +9,7 @@ import { getCluster } from '../api/clusters'
 import { describeTypes, releaseOf } from '../api/offer'
 import { defaultImageType } from '../catalog/images'
 import { type PoolSpec, poolFields } from '../specs/pool-fields'
+import { keepsAttached } from '../specs/rules'
 import { PREPAID_PATHS } from '../wire/pool'
 import { wantsArm } from './machine-checks'
 
@@ -37,18 +38,30 @@ function scriptProblems(spec: PoolSpec, before: PoolSpec): Problem[] {
     .map((path) => errorAt(path, 'Remove the script in an edit of its own, before the one that replaces the pool.'))
 }
 
+/** Unless an edit gives a size, the size follows the attached machines, and the pool keeps its own. */
+function sizeWithAttached({ spec, before, patch }: ResolveRequest<PoolSpec>): number | undefined {
+  const attached = spec.instances?.length
+  if (spec.scaling_config) return spec.desired_size
+  if (!before) return spec.desired_size ?? attached
+  const hasAttached = spec.instances ?? before.instances
+  if (!hasAttached || before.desired_size === undefined || typeof patch?.desired_size === 'number')
+    return spec.desired_size
+  return Math.max(0, before.desired_size + (attached ?? 0) - (before.instances?.length ?? 0))
+}
+
 async function pickImageType(api: Api, spec: PoolSpec): Promise<string> {
   const [cluster, types] = await Promise.all([getCluster(api, spec.cluster_id), describeTypes(api)])
   const isArm = spec.instance_types?.some((type) => types.get(type)?.CpuArchitecture === 'ARM') ?? wantsArm(spec)
   return defaultImageType(await releaseOf(api, cluster), isArm)
 }
 
-export async function resolvePool(
-  api: Api,
-  { spec: given, before }: ResolveRequest<PoolSpec>,
-): Promise<Resolution<PoolSpec>> {
-  const spec = withBilling(given)
+export async function resolvePool(api: Api, request: ResolveRequest<PoolSpec>): Promise<Resolution<PoolSpec>> {
+  const { spec: given, before } = request
+  const spec = withBilling({ ...given, desired_size: sizeWithAttached(request) })
   const problems: Problem[] = []
+  const attached = spec.instances?.length ?? 0
+  if (!spec.scaling_config && (spec.desired_size ?? attached) < attached)
+    problems.push(errorAt('desired_size', keepsAttached(attached)))
   if (spec.management && !spec.management.enable) {
     // Alibaba ignores the rest of the block, and would not show it.
     spec.management = { ...before?.management, enable: spec.management.enable }

@@ -1,16 +1,19 @@
 import { info, type Remark, those, warning } from '@/lib/core/consequences'
-import { type Change, touches } from '@/lib/core/diff'
+import { type Change, diffSpecs, touches } from '@/lib/core/diff'
 import { isWithin } from '@/lib/core/json'
 import type { DriverPlan, PickNodes } from '@/lib/core/kind-driver'
 import { errorAt, type Problem } from '@/lib/core/problem'
+import { shapeOf } from '@/lib/core/shape'
 import type { PlannedStep } from '@/lib/core/step'
 import { count, listWords } from '@/lib/core/words'
 import type { Api } from '../api/client'
 import type { Cluster } from '../api/clusters'
-import { prepaidParts } from '../observe/parts'
-import type { PoolSpec } from '../specs/pool-fields'
+import { isAttached, prepaidParts } from '../observe/parts'
+import { ATTACH_PATHS } from '../specs/pool-attach-fields'
+import { type PoolSpec, poolFields } from '../specs/pool-fields'
 import { NODE_CONFIG_PATHS } from '../specs/pool-node-config-fields'
 import type { PoolGoal } from '../steps/poll-pool'
+import { newlyListed, planAttachment, planDetachment } from './attachments'
 import { combine } from './partial-plan'
 import { checkPool } from './pool-checks'
 import { type ExistingPool, modifyStep, resizeStep, sizeOf } from './pool-steps'
@@ -82,6 +85,10 @@ function describe({ pool, after, changes }: PoolEdit, size: number): Remark[] {
   return those(
     size > pool.wanted && info(`Adds ${count(size - pool.wanted, 'node')}.`),
     touches(changes, 'scaling_config') && info(scaling),
+    touches(changes, 'scaling_config') &&
+      bounds &&
+      pool.nodes.some(isAttached) &&
+      warning('The autoscaler may remove attached machines as it does any other node.'),
     touches(changes, 'labels', 'taints') &&
       info('Labels and taints change on the nodes that exist too, without a restart.'),
     later.length > 0 &&
@@ -92,15 +99,14 @@ function describe({ pool, after, changes }: PoolEdit, size: number): Remark[] {
   )
 }
 
-export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPlan> {
+async function planSettings(api: Api, edit: PoolEdit): Promise<DriverPlan> {
   const { cluster, pool, after, changes } = edit
   const resizes = touches(changes, ...SIZE_PATHS)
   const bounds = resizes ? sizeOf(after) : undefined
   const size = bounds ? Math.min(bounds.most, Math.max(bounds.least, pool.wanted)) : pool.wanted
   const amounts = { priced: bounds?.most ?? size, bought: resizes ? size - pool.nodes.length : 0 }
-  const [prerequisites, problems, shrink, purchase, upgrade] = await Promise.all([
+  const [prerequisites, shrink, purchase, upgrade] = await Promise.all([
     planPrerequisites(api, cluster, after, (path) => touches(changes, path)),
-    checkPool(api, cluster, after, (...paths) => touches(changes, ...paths), pool.nodes.length),
     resizes ? planShrink(pool, size, edit.pickNodes) : undefined,
     resizes || touches(changes, ...PRICED_PATHS) ? planPurchase(api, pool.region, after, amounts) : {},
     planPoolUpgrade(api, edit),
@@ -113,7 +119,7 @@ export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPl
     .filter((path) => !isAmong(path, ROLLED_PATHS) && !(hasSize && path === 'desired_size'))
   const prepaid = size < pool.nodes.length ? prepaidParts(pool.region, pool.nodes) : []
   const own = {
-    problems: [...loginProblems(edit), ...problems],
+    problems: loginProblems(edit),
     steps: modifySteps(edit, paths, { size: bounds, prepaid }),
     remarks: describe(edit, size),
   }
@@ -121,5 +127,29 @@ export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPl
     ...combine(prerequisites, shrink ?? {}, own, purchase, planNodeConfig(edit), upgrade),
     nodesAfter: size,
     nodesAtMost: after.scaling_config?.max_size,
+  }
+}
+
+/** Machines are detached first and attached last, so that those that join get the pool's new settings. */
+export async function planPoolUpdate(api: Api, edit: PoolEdit): Promise<DriverPlan> {
+  const { cluster, pool, after, changes } = edit
+  const joining = newlyListed(pool.spec, after)
+  const { plan: detachment, rest } = planDetachment(pool, after, newlyListed(after, pool.spec))
+  const between = { ...after, desired_size: after.desired_size && after.desired_size - joining.length }
+  const resizing = diffSpecs(shapeOf(poolFields), rest.spec, between).filter(({ path }) => path === 'desired_size')
+  const others = changes.filter(({ path }) => !isAmong(path, ['desired_size', ...ATTACH_PATHS]))
+  const [problems, settings, attachment] = await Promise.all([
+    checkPool(api, cluster, after, (...paths) => touches(changes, ...paths), pool.nodes.length),
+    planSettings(api, { ...edit, pool: rest, after: between, changes: [...resizing, ...others] }),
+    planAttachment(api, cluster, pool.id, after, joining),
+  ])
+  const steps =
+    joining.length > 0
+      ? settings.steps.map((step) => ({ leaves: { nodes: settings.nodesAfter }, ...step }))
+      : settings.steps
+  return {
+    ...settings,
+    ...combine({ problems }, detachment, { ...settings, steps }, attachment),
+    nodesAfter: settings.nodesAfter + joining.length,
   }
 }

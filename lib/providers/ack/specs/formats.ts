@@ -20,6 +20,17 @@ export const poolFormats: KindFormats = {
     renamed: { desired_size: ['desired_size', 'node_count'] },
     write: (spec) =>
       spec.scaling_config ? { ...spec, scaling_config: { enable: true, ...(spec.scaling_config as object) } } : spec,
+    excluded: ({ instances, scaling_config }) =>
+      instances
+        ? [
+            scaling_config
+              ? { path: 'instances', message: 'Terraform refuses it beside scaling_config.' }
+              : { path: 'desired_size', message: 'Terraform refuses it beside instances.' },
+          ]
+        : [],
+    // Terraform would attach the machines of an imported pool once more, which installs them anew.
+    unreadable: ({ instances }) => (instances ? ['instances'] : []),
+    keptIfDropped: ['instances'],
     importId: ({ id, clusterId }) => `${clusterId}:${id}`,
     fromState(spec) {
       const prepaid =

@@ -3,6 +3,7 @@ import { field } from '@/lib/core/field'
 import { isObject, type Json } from '@/lib/core/json'
 import { kubernetesKey, kubernetesValue, TAINT_EFFECTS } from '@/lib/core/values'
 import { flag, optional, zeroIsUnset } from './optional'
+import { attachFields } from './pool-attach-fields'
 import { machineFields } from './pool-machine-fields'
 import { nodeConfigFields } from './pool-node-config-fields'
 import { rarePoolFields } from './pool-rare-fields'
@@ -60,14 +61,14 @@ export const poolFields = z.strictObject({
   }),
   desired_size: field(size.optional(), {
     label: 'Nodes',
-    help: 'The total, over all zones.',
+    help: 'The total, over all zones, with any attached machines.',
     unit: 'nodes',
     group: 'Size and placement',
     common: true,
     default: 2,
     role: 'operator',
     filled: true,
-    when: (spec) => spec.scaling_config === undefined,
+    when: (spec) => spec.scaling_config === undefined && spec.instances === undefined,
   }),
   scaling_config: field(
     z
@@ -151,6 +152,7 @@ export const poolFields = z.strictObject({
   ...machineFields,
   ...nodeConfigFields,
   ...rarePoolFields,
+  ...attachFields,
 })
 
 export type PoolSpec = z.infer<typeof poolFields>

@@ -1,6 +1,6 @@
 import type { Billing, Machine, PoolModel } from '@/lib/core/pool'
 import type { PoolSpec } from './pool-fields'
-import { isReservedLabel, MAX_POOL_NODES } from './rules'
+import { isReservedLabel, keepsAttached, MAX_POOL_NODES } from './rules'
 
 // https://www.alibabacloud.com/help/en/ecs/user-guide/instance-specification-naming-and-classification
 const GIB_PER_CPU: Record<string, number> = { c: 2, g: 4, r: 8 }
@@ -57,6 +57,7 @@ export const poolModel: PoolModel<PoolSpec> = {
     if (Math.max(wanted, max ?? 0) > MAX_POOL_NODES)
       return { refused: `An ACK pool has at most ${MAX_POOL_NODES} nodes.` }
     if (autoscaled) return { patch: { scaling_config: { min_size: min ?? 0, max_size: max ?? wanted } } }
+    if (wanted < (spec.instances?.length ?? 0)) return { refused: keepsAttached(spec.instances?.length ?? 0) }
     return { patch: { desired_size: wanted, ...(spec.scaling_config && { scaling_config: null }) } }
   },
   withLabels(_spec, labels) {

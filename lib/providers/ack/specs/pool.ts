@@ -1,6 +1,7 @@
 import type * as z from 'zod'
+import { those } from '@/lib/core/consequences'
 import { refuse } from '@/lib/core/field'
-import { defineKind, type LoadedChoices, type Preview, type Verb } from '@/lib/core/kind'
+import { defineKind, type LoadedChoices, MAX_PREVIEWED_NODES, type Preview, type Verb } from '@/lib/core/kind'
 import { machineDifference } from '@/lib/core/outdated'
 import { type Problem, warningAt } from '@/lib/core/problem'
 import { checkWithinBounds } from '@/lib/core/size-control'
@@ -77,8 +78,8 @@ function review({ spec }: { spec: PoolSpec }): Problem[] {
 }
 
 function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }): Preview {
-  const { scaling_config: bounds } = spec
-  const total = bounds?.min_size ?? spec.desired_size ?? 0
+  const { scaling_config: bounds, instances = [] } = spec
+  const total = Math.max(bounds?.min_size ?? spec.desired_size ?? 0, instances.length)
   const places = (choices.vswitch_ids ?? [])
     .filter(({ value, facts }) => spec.vswitch_ids?.includes(value) ?? facts?.ofCluster)
     .map(({ value, facts }) => ({ vswitch: value, zone: String(facts?.zone) }))
@@ -86,9 +87,15 @@ function preview({ spec, choices }: { spec: PoolSpec; choices: LoadedChoices }):
   const size = bounds ? `${bounds.min_size} to ${count(bounds.max_size, 'node')}, autoscaled` : count(total, 'node')
   const isEven = (spec.multi_az_policy ?? 'BALANCE') === 'BALANCE'
   return {
-    summary: zones > 0 ? `${size}, in ${count(zones, 'zone')}` : size,
+    summary: [
+      size,
+      ...those(instances.length > 0 ? `${instances.length} attached` : zones > 0 && `in ${count(zones, 'zone')}`),
+    ].join(', '),
     total,
-    nodes: previewNodes(total, isEven ? places : [], spec.instance_types?.[0]),
+    nodes: [
+      ...instances.map((name) => ({ name, zone: null })),
+      ...previewNodes(total - instances.length, isEven ? places : [], spec.instance_types?.[0]),
+    ].slice(0, MAX_PREVIEWED_NODES),
   }
 }
 
@@ -130,6 +137,7 @@ export const poolKind = defineKind<PoolSpec>({
       'private_pool_options',
       'eflo_node_group',
       'rds_instances',
+      'instances',
     ],
     account: [
       'key_name',
@@ -159,7 +167,7 @@ export const poolKind = defineKind<PoolSpec>({
       id: 'remove-node',
       machine: 'removed',
       label: 'Remove node',
-      help: 'Drains the node, releases its machine and makes the pool one smaller.',
+      help: 'Drains the node, releases its machine unless that is prepaid or attached, and makes the pool one smaller.',
       target: 'node',
       role: 'editor',
       unavailable,
@@ -169,10 +177,13 @@ export const poolKind = defineKind<PoolSpec>({
   review,
   preview,
   outdated: (spec, { machineType: type, facts }) =>
-    machineDifference(
-      { type, billing: facts.instance_charge_type },
-      { types: spec.instance_types ?? [], billing: spec.instance_charge_type },
-    ),
+    // An attached machine was never made from the pool's settings.
+    facts.attached
+      ? undefined
+      : machineDifference(
+          { type, billing: facts.instance_charge_type },
+          { types: spec.instance_types ?? [], billing: spec.instance_charge_type },
+        ),
   unowned: ({ scaling_config, management }) => [
     ...(scaling_config ? ['desired_size'] : []),
     ...(management?.enable && management.auto_upgrade

@@ -1,11 +1,15 @@
 import * as z from 'zod'
 import { text } from '@/lib/core/field'
 import { MASK } from '@/lib/core/secrets'
+import { count } from '@/lib/core/words'
 
 // The limits are those that @alicloud/cs20151215 7.2.0 and @alicloud/vpc20160428 7.3.2 document in their models.
 
 export const MAX_POOL_NODES = 2000
 export const MAX_VSWITCHES = 8
+
+export const keepsAttached = (machines: number): string =>
+  `The size counts the pool's ${count(machines, 'attached machine')}, and a smaller size detaches none. Take them out of instances first.`
 
 export const REGION_PATTERN = /^[a-z]{2,3}(-[a-z0-9]+){1,4}$/
 export const regionId = text(REGION_PATTERN, 'Must be a region, such as cn-hongkong.')

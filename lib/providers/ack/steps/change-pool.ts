@@ -1,21 +1,24 @@
 import {
+  AttachInstancesToNodePoolRequest,
   DeleteClusterNodepoolRequest,
   ModifyClusterNodePoolRequest,
   ModifyNodePoolNodeConfigRequest,
   RemoveNodePoolNodesRequest,
   UpgradeClusterNodepoolRequest,
 } from '@alicloud/cs20151215'
-import { orNull } from '@/lib/core/cloud-error'
+import { CloudError, orNull } from '@/lib/core/cloud-error'
 import { diffSpecs, touches } from '@/lib/core/diff'
 import type { JsonObject, Spec } from '@/lib/core/json'
 import type { Part } from '@/lib/core/observation'
 import { shapeOf } from '@/lib/core/shape'
 import { defineStep, type Step, type StepContext, type StepResult } from '@/lib/core/step'
 import type { Api } from '../api/client'
-import { regionOf } from '../api/clusters'
+import { getCluster, regionOf } from '../api/clusters'
+import { decrypt } from '../api/kms'
 import { getPool, listNodes, versionOf } from '../api/pools'
 import { type AcceptedWrite, acceptedWrite } from '../api/replies'
 import { findTask, hasFailed, isUnfinished, latestTask, taskFailure, waitOnTask } from '../api/tasks'
+import { inspectMachines } from '../observe/attachable'
 import { poolFields } from '../specs/pool-fields'
 import { poolSpecOf } from '../wire/pool'
 import { type PoolBody, withHiddenEntries } from '../wire/unmodelled'
@@ -29,7 +32,9 @@ type Settings = PoolBody & { after: Spec; paths: string[] }
 export type ModifyPoolInput = Target & Settings & EncryptedPassword
 export type ConfigureNodesInput = Target & Settings & { atOnce: number }
 export type UpgradePoolInput = Target & { atOnce: number; request?: JsonObject; pace?: JsonObject }
-export type RemoveNodesInput = Target & { instances: string[] }
+export type RemoveNodesInput = Target & { instances: string[]; keepsMachines?: boolean; skipsDrain?: boolean }
+export type AttachNodesInput = Target &
+  EncryptedPassword & { instances: string[]; formatDisk: boolean; keepInstanceName: boolean; password?: string }
 export type DeletePoolInput = { cluster: string; pool: string; prepaid: Part[] }
 
 type PoolAddress = { region: string; cluster: string; pool: string }
@@ -159,15 +164,41 @@ export function poolSteps(api: Api): Record<string, Step> {
     ),
     'remove-nodes': poolChange<RemoveNodesInput>(
       api,
-      async (where, { instances }) => {
+      async (where, { instances, keepsMachines, skipsDrain }) => {
         const instanceIds = await members(where, instances)
         if (instanceIds.length === 0) return {}
-        const request = new RemoveNodePoolNodesRequest({ instanceIds, drainNode: true, releaseNode: true })
+        const request = new RemoveNodePoolNodesRequest({
+          instanceIds,
+          drainNode: !skipsDrain,
+          releaseNode: !keepsMachines,
+        })
         return api.ack(where.region, 'RemoveNodePoolNodes', acceptedWrite, (client) =>
           client.removeNodePoolNodes(where.cluster, where.pool, request),
         )
       },
       async (where, { instances }) => (await members(where, instances)).length === 0,
+    ),
+    'attach-nodes': poolChange<AttachNodesInput>(
+      api,
+      async (where, { instances: wanted, formatDisk, keepInstanceName, password, encryptedPassword }) => {
+        // Attaching installs a machine anew, so one that has joined is never sent again.
+        const joined = await members(where, wanted)
+        const instances = wanted.filter((id) => !joined.includes(id))
+        if (instances.length === 0) return {}
+        // No machine is part of the pool's spec before it joins, so a change to one does not make the plan stale.
+        const { obstacles } = await inspectMachines(api, await getCluster(api, where.cluster), instances)
+        if (obstacles.length > 0) throw new CloudError('conflict', obstacles.join(' '))
+        const request = new AttachInstancesToNodePoolRequest({
+          instances,
+          formatDisk,
+          keepInstanceName,
+          password: encryptedPassword ? await decrypt(api, where.region, encryptedPassword) : password,
+        })
+        return api.ack(where.region, 'AttachInstancesToNodePool', acceptedWrite, (client) =>
+          client.attachInstancesToNodePool(where.cluster, where.pool, request),
+        )
+      },
+      async (where, { instances }, isBusy) => isBusy || (await members(where, instances)).length === instances.length,
     ),
     'delete-pool': deletePool(api),
   }

@@ -9,6 +9,8 @@ import { findTask, hasFailed, isUnfinished, taskFailure, waitOnTask } from '../a
 export type PoolGoal = {
   size?: { least: number; most: number }
   version?: string
+  /** The ids of machines that must have joined it. */
+  members?: string[]
   /** Machines that stay, as leftovers, if the step takes them out of the pool. */
   prepaid?: Part[]
 }
@@ -37,6 +39,15 @@ async function leftBehind(api: Api, { cluster, pool }: PoolHandle, prepaid: Part
   return prepaid.filter((part) => !members.has(part.cloudId))
 }
 
+async function hasMembers(api: Api, { cluster, pool }: PoolHandle, members: string[] = []): Promise<boolean> {
+  if (members.length === 0) return true
+  const nodes = (await listNodes(api, cluster, pool)).filter(({ instanceId = '' }) => members.includes(instanceId))
+  const failed = nodes.find(({ state }) => state === 'failed')
+  if (!failed) return nodes.length === members.length && nodes.every(({ state }) => state !== 'initial')
+  const message = `${failed.instanceId} failed to join. Remove that node, and attach it again. ${failed.errorMessage ?? ''}`
+  throw new CloudError('failed', message.trim())
+}
+
 /** Done when the task has ended, the pool is active and it meets the goal. ACK can report any one of these early. */
 export async function pollPool(
   api: Api,
@@ -51,7 +62,7 @@ export async function pollPool(
   const isMet = meetsGoal(goal, pool)
   const hasHealed = handle.mayHaveHealed && isMet && failedNodes === 0
   if (hasFailed(task) && !hasHealed && !(handle.mayHaveHealed && state === 'scaling')) throw taskFailure(task)
-  if (!isUnfinished(task) && state === 'active' && isMet)
+  if (!isUnfinished(task) && state === 'active' && isMet && (await hasMembers(api, handle, goal.members)))
     return { state: 'done', left: await leftBehind(api, handle, goal.prepaid) }
 
   const waitingFor = waitOnTask(

@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, type Spec, valueAt, withValueAt }
 import { prune } from '@/lib/core/merge'
 import { fieldAt, type Shape, shapeOf } from '@/lib/core/shape'
 import { type Pool, versionOf } from '../api/pools'
+import { ATTACH_PATHS } from '../specs/pool-attach-fields'
 import { type PoolSpec, poolFields } from '../specs/pool-fields'
 import { isReservedLabel } from '../specs/rules'
 import { clearedValue, entriesOf, fromSdk, sdkNameOf, toJson, toSdk } from './by-name'
@@ -99,6 +100,7 @@ const SENT_ELSEWHERE = [
   'rolling_policy',
   'kms_encrypted_password',
   'kms_encryption_context',
+  ...ATTACH_PATHS,
 ]
 
 const ARGUMENTS: (Mapping & { shape: Shape; at: string })[] = shapeOf(poolFields)

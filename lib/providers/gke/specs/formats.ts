@@ -110,7 +110,7 @@ export const poolFormats: KindFormats = {
     },
     write: withTaintValues,
     excluded: switchedOff,
-    unreadable: ['initial_node_count'],
+    unreadable: () => ['initial_node_count'],
     fromState: poolFromState,
   },
   crossplane: {
@@ -182,7 +182,7 @@ export const clusterFormats: KindFormats = {
     ...terraform,
     type: 'google_container_cluster',
     unsupported: clusterUnsupported,
-    unreadable: ['initial_node_count', 'node_config'],
+    unreadable: () => ['initial_node_count', 'node_config'],
     inherits: () => ({ location: 'zone', resource_labels: 'default_labels' }),
     // Zero is Terraform's word for unset.
     read: (spec) =>

@@ -43,7 +43,7 @@ export async function draftAsIs(existing: Existing, given: Patch, edit?: Edit): 
   const { kind, name, ref, row, observed, before, survey } = existing
   const shape = shapeOf(kind.schema)
   const { patch, wanted, problems } = readEdit(existing, before, given, edit)
-  const { after, secrets, notes, warnings } = await resolveSpec(existing, wanted, before)
+  const { after, secrets, notes, warnings } = await resolveSpec(existing, wanted, before, patch)
   const changes = changesOf(kind, before, after)
   refuseBlocking(refusedChanges(kind, changes, after))
   const asked = leavesOf(shape).filter(({ path }) => valueAt(patch, path) !== undefined || touches(changes, path))

@@ -3,6 +3,7 @@ import { info, type Remark } from '@/lib/core/consequences'
 import type { Spec } from '@/lib/core/json'
 import { driverOf } from '@/lib/core/kind-driver'
 import { prune } from '@/lib/core/merge'
+import type { Patch } from '@/lib/core/normalise'
 import type { Problem } from '@/lib/core/problem'
 import { shapeOf } from '@/lib/core/shape'
 import { refuseBlocking } from '@/lib/services/errors'
@@ -22,9 +23,10 @@ export async function resolveSpec(
   { connection, kind, ref }: Subject,
   spec: Spec,
   before: Spec | null,
+  patch?: Patch,
 ): Promise<Resolved> {
   const shape = shapeOf(kind.schema)
-  const resolution = (await driverOf(connection, kind.id).resolve?.({ ref, spec, before })) ?? { spec }
+  const resolution = (await driverOf(connection, kind.id).resolve?.({ ref, spec, before, patch })) ?? { spec }
   const { problems = [], notes = [] } = resolution
   refuseBlocking(problems)
 
