@@ -5,6 +5,7 @@ import type { Choice } from './kind'
 import type { KindDriver } from './kind-driver'
 import type { Listing, Part, ResourceRef } from './observation'
 import type { PriceList } from './price'
+import type { RequestBudget } from './request-budget'
 import type { Step } from './step'
 import type { VersionOffer } from './upgrades'
 import type { Verifier } from './verification'
@@ -12,10 +13,8 @@ import type { Verifier } from './verification'
 export interface Driver {
   /** Calls nothing yet. `settings` passed the provider's account schema, and its secrets are open. */
   connect(settings: Spec, context: DriverContext): Connection
-  /** The account's request budget, for each API that its calls name. */
-  requestsPerSecond: number
-  /** How many seconds of that budget may be spent at once. Set it where the cloud counts by the minute. */
-  burstSeconds?: number
+  /** What a call draws on. Follow the vendor's documented quota, and limit the rate nowhere else. */
+  budgetOf(call: CloudCall): RequestBudget
 }
 
 export interface CloudCall {

@@ -2,11 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { sql } from 'drizzle-orm'
 import { limitFunction } from 'p-limit'
 import { database } from '@/db/client'
-import type { CloudCall, Driver } from '@/lib/core/driver'
+import type { RequestBudget } from '@/lib/core/request-budget'
 
-const BURST_SECONDS = 5
 /** A process books this much of the budget at a time, to spare the database a query for each request. */
 const BOOKING_SECONDS = 0.25
+/** What a process has booked and not yet sent comes on top of a later burst, so a small burst is booked one by one. */
+const BOOKING_SHARE_OF_BURST = 0.1
 
 /** Answers how many seconds of the budget are now spent ahead of time. */
 async function book(key: string, seconds: number): Promise<number> {
@@ -24,13 +25,13 @@ async function book(key: string, seconds: number): Promise<number> {
  * Spaces out requests to a steady rate, after a short burst. Await the result before each one. Every process that
  * uses the same key draws on the same budget.
  */
-function requestBudget(key: string, perSecond: number, burstSeconds = BURST_SECONDS): () => Promise<void> {
-  const booking = Math.max(1, Math.floor(perSecond * BOOKING_SECONDS))
+function requestBudget(key: string, { perSecond, burst }: RequestBudget): () => Promise<void> {
+  const booking = Math.max(1, Math.floor(Math.min(perSecond * BOOKING_SECONDS, burst * BOOKING_SHARE_OF_BURST)))
   let left = 0
 
   async function spend(): Promise<void> {
     if (left === 0) {
-      const waitMs = ((await book(key, booking / perSecond)) - burstSeconds) * 1000
+      const waitMs = ((await book(key, booking / perSecond)) - burst / perSecond) * 1000
       if (waitMs > 0) await delay(waitMs)
       left = booking
     }
@@ -40,15 +41,12 @@ function requestBudget(key: string, perSecond: number, burstSeconds = BURST_SECO
   return limitFunction(spend, { concurrency: 1 })
 }
 
-/** A budget for each of an account's APIs, so that a long listing of machines holds up no change to a pool. */
-export function accountBudget(
-  account: string,
-  { requestsPerSecond, burstSeconds }: Pick<Driver, 'requestsPerSecond' | 'burstSeconds'>,
-): (call: Pick<CloudCall, 'api'>) => Promise<void> {
+/** Answers a function that waits until one of an account's budgets allows a request. */
+export function accountBudgets(account: string): (budget: RequestBudget) => Promise<void> {
   const budgets = new Map<string, () => Promise<void>>()
-  return ({ api }) => {
-    const key = api ? `${account} ${api}` : account
-    const spend = budgets.get(key) ?? requestBudget(key, requestsPerSecond, burstSeconds)
+  return (budget) => {
+    const key = budget.name ? `${account} ${budget.name}` : account
+    const spend = budgets.get(key) ?? requestBudget(key, budget)
     budgets.set(key, spend)
     return spend()
   }

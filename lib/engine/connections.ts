@@ -11,7 +11,7 @@ import { resolveHost } from '@/lib/outbound/resolve-host'
 import { loadDriver } from '@/lib/providers/drivers'
 import { providerOf } from '@/lib/providers/specs'
 import { openSecrets } from '@/lib/store/secrets'
-import { accountBudget } from './budget'
+import { accountBudgets } from './budget'
 import { claimJoined } from './kubernetes/joined'
 import { scrubbing } from './scrubbing'
 import { permitCall } from './write-permit'
@@ -47,13 +47,13 @@ async function refuseForbiddenHosts(provider: string, settings: Spec): Promise<v
 /** For settings that are not stored yet. The caller closes it. */
 export async function connectWith(provider: string, settings: Spec, accountId?: string): Promise<OpenAccount> {
   const [driver] = await Promise.all([loadDriver(provider), refuseForbiddenHosts(provider, settings)])
-  const pace = accountBudget(accountId ?? provider, driver)
+  const spend = accountBudgets(accountId ?? provider)
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {
     shownElsewhere: accountId === undefined ? undefined : (uuids) => claimJoined(accountId, uuids),
     async beforeCall(call) {
       try {
-        await pace(call)
+        await spend(driver.budgetOf(call))
         await permitCall(call)
       } catch (error) {
         // The call has not been sent, so it can simply be made again.

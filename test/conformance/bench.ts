@@ -69,7 +69,7 @@ export type Bench = Awaited<ReturnType<typeof openBench>>
 
 /** An account's request budget would be most of these tests' time. lib/engine/budget.test.ts holds the engine to it. */
 export async function liftBudget(provider: string) {
-  Object.assign(await loadDriver(provider), { requestsPerSecond: 1_000_000 })
+  Object.assign(await loadDriver(provider), { budgetOf: () => ({ perSecond: 1_000_000, burst: 5_000_000 }) })
 }
 
 /** One bench for all the tests of a file, with its cloud put right after each. Its fields are there from the first test on. */

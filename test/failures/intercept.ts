@@ -32,7 +32,7 @@ function pausing<Target extends object>(target: Target): Target {
 function intercepted(driver: Driver): Driver {
   return {
     ...driver,
-    requestsPerSecond: 1_000_000,
+    budgetOf: () => ({ perSecond: 1_000_000, burst: 5_000_000 }),
     connect: (settings, hooks) =>
       pausing(
         driver.connect(settings, {

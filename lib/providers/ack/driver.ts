@@ -38,8 +38,9 @@ async function test(api: Api): Promise<string> {
 }
 
 export const driver: Driver = {
-  // For three products together. Alibaba counts each action by itself.
-  requestsPerSecond: 50,
+  // Alibaba counts each action apart, but shows the limits only in an account's Quota Center, so the figure is our own.
+  // https://help.aliyun.com/en/openapi/throttling-and-quota-management
+  budgetOf: ({ action }) => ({ name: action, perSecond: 50, burst: 250 }),
   connect(settings, context): Connection {
     const api = openApi(settings as AccountSettings, context)
     return {

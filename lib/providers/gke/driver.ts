@@ -1,5 +1,6 @@
 import type { Driver } from '@/lib/core/driver'
 import { defineKindDriver, type KindDriver } from '@/lib/core/kind-driver'
+import { withinQuota } from '@/lib/core/request-budget'
 import { count } from '@/lib/core/words'
 import { connectGoogle, type Google } from './api/client'
 import { listManagers } from './api/compute'
@@ -65,9 +66,8 @@ function clusterDriver(google: Google): KindDriver {
 }
 
 export const driver: Driver = {
-  // At most 2,880 in any minute, under GKE's 3,000. Compute and the other APIs each count apart.
-  requestsPerSecond: 40,
-  burstSeconds: 12,
+  // GKE allows 3,000 a minute, and the rest is left for what processes have booked ahead. Each API counts apart.
+  budgetOf: ({ api = 'container' }) => withinQuota(api, 2880, 60),
   connect(settings, context) {
     const google = connectGoogle(settings as AccountSettings, context)
     return {

@@ -16,7 +16,7 @@ import { clusterKind, poolKind, WATCH_ONLY } from './specs/kinds'
 const CHANGING = ['plan', 'change-pools', 'change-clusters'] as const
 
 export const driver: Driver = {
-  requestsPerSecond: 50,
+  budgetOf: () => ({ perSecond: 50, burst: 250 }),
   connect(given, context) {
     const settings = given as AccountSettings
     const closing = new AbortController()

@@ -53,7 +53,7 @@ function instancesDriver(virsh: Virsh, memory: HostMemory): KindDriver {
 }
 
 export const driver: Driver = {
-  requestsPerSecond: 200,
+  budgetOf: () => ({ perSecond: 200, burst: 1000 }),
 
   connect(given, context): Connection {
     const settings = given as HostSettings

@@ -2,6 +2,7 @@ import type { Connection, Driver } from '@/lib/core/driver'
 import { type DriverPlan, defineKindDriver, type PlanRequest } from '@/lib/core/kind-driver'
 import { count } from '@/lib/core/words'
 import { type Api, openApi } from './api/client'
+import { budgetOf } from './api/quotas'
 import { versionOffer } from './api/versions'
 import { catalog } from './catalog/catalog'
 import { readPrices } from './catalog/prices'
@@ -78,8 +79,7 @@ function kindsOf(api: Api): Connection['kinds'] {
 }
 
 export const driver: Driver = {
-  // Tencent limits each action apart, and the client holds each to that. This caps their sum.
-  requestsPerSecond: 60,
+  budgetOf,
   connect(settings, context) {
     const api = openApi(settings as AccountSettings, context)
     return {

@@ -23,7 +23,8 @@ import { nodeGroupSteps } from './steps/node-group'
 import { verifierOf } from './verify'
 
 export const driver: Driver = {
-  requestsPerSecond: 50,
+  // Yandex documents no limit on the rate of these calls, so the figure is our own.
+  budgetOf: () => ({ perSecond: 50, burst: 250 }),
   connect(settings, context) {
     const api = openApi(settings as AccountSettings, context)
     return {

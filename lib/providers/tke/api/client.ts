@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises'
 import type { AbstractClient } from 'tencentcloud-sdk-nodejs/tencentcloud/common/abstract_client.js'
 import type { ClientConfig, Credential } from 'tencentcloud-sdk-nodejs/tencentcloud/common/interface.js'
 import { Client as AsClient } from 'tencentcloud-sdk-nodejs/tencentcloud/services/as/v20180419/as_client.js'
@@ -48,24 +47,14 @@ export interface Api {
 }
 
 const TIMEOUT_SECONDS = 30
-/** Tencent counts each action apart, and allows this many of it in a second. */
-const CALLS_PER_SECOND = 20
 
-function actionPacer(): (action: string) => Promise<void> {
-  const recent = new Map<string, number[]>()
-  return async (action) => {
-    const starts = recent.get(action) ?? []
-    const now = performance.now()
-    const start = starts.length < CALLS_PER_SECOND ? now : Math.max(now, (starts.shift() ?? 0) + 1000)
-    recent.set(action, [...starts, start])
-    if (start > now) await delay(start - now)
-  }
-}
+const productOf = (service: ServiceName | 'sts'): string => (service === 'native' ? 'tke' : service)
 
 /** The international site has hosts of its own, as in https://github.com/TencentCloud/tencentcloud-sdk-nodejs-intl-en. */
 export function urlOf({ endpoint, site }: AccountSettings, service: ServiceName | 'sts'): URL {
-  const product = service === 'native' ? 'tke' : service
-  return new URL(endpoint ?? `https://${product}${site === 'international' ? '.intl' : ''}.tencentcloudapi.com`)
+  return new URL(
+    endpoint ?? `https://${productOf(service)}${site === 'international' ? '.intl' : ''}.tencentcloudapi.com`,
+  )
 }
 
 export function openApi(settings: AccountSettings, context: DriverContext): Api {
@@ -89,12 +78,10 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
     SdkClient: new (config: ClientConfig) => Client,
   ): Service<Client, Name> {
     const schemas: Record<string, ZodType | undefined> = REPLIES[name]
-    const pace = actionPacer()
     const call = async (action: string, request: unknown): Promise<unknown> => {
       const write = !/^(Describe|Inquiry|Get|Check)/.test(action)
       const reply = await credentials.use(async (credential) => {
-        await pace(action)
-        await context.beforeCall({ action, write })
+        await context.beforeCall({ api: productOf(name), action, write })
         return new SdkClient(configFor(name, credential)).request(action, request).catch((error: unknown) => {
           throw toCloudError(error, action, write)
         })
