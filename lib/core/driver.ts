@@ -27,6 +27,8 @@ export interface CloudCall {
 export interface DriverContext {
   /** Awaited before every request. It holds the account to its budget, and throws when a write may not be sent. */
   beforeCall(call: CloudCall): Promise<void>
+  /** Called before waiting for a read that another caller may send, and so without a `beforeCall` of one's own. */
+  beforeSharedRead?(): void
   /** For an account that is one cluster: those of its Nodes' machines, by UUID, that a pool of another account shows. */
   shownElsewhere?(uuids: string[]): Promise<Set<string>>
 }

@@ -14,7 +14,7 @@ import { openSecrets } from '@/lib/store/secrets'
 import { accountBudgets } from './budget'
 import { claimJoined } from './kubernetes/joined'
 import { scrubbing } from './scrubbing'
-import { permitCall } from './write-permit'
+import { noteCall, permitCall } from './write-permit'
 
 export interface OpenAccount {
   connection: Connection
@@ -51,6 +51,7 @@ export async function connectWith(provider: string, settings: Spec, accountId?: 
   const secrets = secretsIn(shapeOf(providerOf(provider).account), settings)
   const connection = driver.connect(settings, {
     shownElsewhere: accountId === undefined ? undefined : (uuids) => claimJoined(accountId, uuids),
+    beforeSharedRead: noteCall,
     async beforeCall(call) {
       try {
         await spend(driver.budgetOf(call))

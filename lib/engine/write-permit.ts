@@ -27,10 +27,16 @@ export function withWritePermit<Result>(
   return permits.run({ check, onPartWay, hasWritten: false }, work)
 }
 
-export async function permitCall({ action, write }: { action: string; write: boolean }): Promise<void> {
+/** For any call, and for a read that someone else sends on the caller's behalf. */
+export function noteCall(): void {
   const permit = permits.getStore()
   if (permit?.hasWritten) permit.onPartWay?.()
+}
+
+export async function permitCall({ action, write }: { action: string; write: boolean }): Promise<void> {
+  noteCall()
   if (!write) return
+  const permit = permits.getStore()
   if (!permit)
     throw new CloudError('failed', `Nodeyard stopped the call ${action}, as no applied plan asks for a write.`)
   await permit.check()

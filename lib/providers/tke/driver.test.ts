@@ -30,8 +30,8 @@ test('a listing has every node, gives what a read gives, and asks by the hundred
   const calls = sandbox.calls.list().slice(earlier)
   expect(gaps).toEqual([])
   expect(resources.flatMap(({ nodes }) => nodes)).toHaveLength(1234 + 16)
-  // 13 pages for the large cluster, and one for each of the two others.
-  expect(calls.filter(({ action }) => action === 'DescribeInstances')).toHaveLength(15)
+  // 13 pages for the large cluster, and one for each of the two others. Short pages that come at once share a call.
+  expect(calls.filter(({ action }) => action === 'DescribeInstances').length).toBeOneOf([13, 14, 15])
   for (const resource of resources.filter(({ wantedNodes }) => wantedNodes < 500)) {
     expect(await read(resource)).toEqual(resource)
     expect(await read({ ...resource, cloudId: null })).toEqual(resource)

@@ -3,13 +3,14 @@ import { $OpenApiUtil, OpenApiUtil } from '@alicloud/openapi-core'
 import { RuntimeOptions } from '@darabonba/typescript'
 import type * as z from 'zod'
 import { CloudError } from '@/lib/core/cloud-error'
-import type { DriverContext } from '@/lib/core/driver'
+import type { CloudCall, DriverContext } from '@/lib/core/driver'
 import type { JsonObject } from '@/lib/core/json'
+import { readOnce } from '@/lib/outbound/share'
 import type { AccountSettings } from '../specs/account'
 import { REGION_PATTERN } from '../specs/rules'
 import { isTokenRefused, openCredentials } from './credentials'
 import { translateError, unexpectedReply } from './errors'
-import { type AccessKey, sendCall } from './transport'
+import { type Params, type Payload, sendCall } from './transport'
 
 /** One bundler gives the class, and another the CommonJS module around it. */
 const classOf = <Class>(imported: Class): Class => (imported as { default?: Class }).default ?? imported
@@ -21,6 +22,7 @@ type Rpc = <Reply>(region: string, action: string, query: JsonObject, reply: z.Z
 
 /** Every call names the schema of its reply, and fails when the reply does not match it. */
 export interface Api {
+  context: DriverContext
   homeRegion: string
   /** False behind another endpoint, where links to Alibaba's console would lead nowhere. */
   isPublicCloud: boolean
@@ -46,6 +48,17 @@ export function getJson(client: AckModule, action: string, pathname: string, que
   return client.callApi(params, request, new RuntimeOptions({}))
 }
 
+const callOf = (action: string, isDryRun = false): CloudCall => ({
+  action,
+  write: !isDryRun && !/^(Describe|List|Check|Decrypt)/.test(action),
+})
+
+function parseReply<Reply>(call: CloudCall, reply: z.ZodType<Reply>, { body }: { body?: unknown }): Reply {
+  const parsed = reply.safeParse(body)
+  if (!parsed.success) throw unexpectedReply(parsed.error, call)
+  return parsed.data
+}
+
 export function openApi(settings: AccountSettings, context: DriverContext): Api {
   const cache = new Map<string, Promise<unknown>>()
 
@@ -58,22 +71,15 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
     return new URL(settings.endpoint ?? `https://${product}.${region}.aliyuncs.com`)
   }
 
-  async function call<Reply>(
-    action: string,
-    reply: z.ZodType<Reply>,
-    send: (key: AccessKey) => Promise<{ body?: unknown }>,
-    isDryRun = false,
-  ): Promise<Reply> {
-    const described = { action, write: !isDryRun && !/^(Describe|List|Check|Decrypt)/.test(action) }
-    const { body } = await credentials.use(async (key) => {
-      await context.beforeCall(described)
-      return send(key).catch((error: unknown) => {
-        throw translateError(error, described)
-      })
-    }, isTokenRefused)
-    const parsed = reply.safeParse(body)
-    if (!parsed.success) throw unexpectedReply(parsed.error, described)
-    return parsed.data
+  function send(call: CloudCall, origin: URL, params: Params, payload: Payload): ReturnType<typeof sendCall> {
+    const sendAlone = (): ReturnType<typeof sendCall> =>
+      credentials.use(async (key) => {
+        await context.beforeCall(call)
+        return sendCall(origin, key, params, payload).catch((error: unknown) => {
+          throw translateError(error, call)
+        })
+      }, isTokenRefused)
+    return call.write ? sendAlone() : readOnce({ context }, [origin, params, payload], sendAlone)
   }
 
   const rpc =
@@ -82,19 +88,28 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
       const origin = originOf(product, region)
       const params = { action, version: VERSIONS[product], method: 'POST' }
       const payload = { query: OpenApiUtil.query({ RegionId: region, ...query }) }
-      return call(action, reply, (key) => sendCall(origin, key, params, payload), query.DryRun === true)
+      const call = callOf(action, query.DryRun === true)
+      return parseReply(call, reply, await send(call, origin, params, payload))
     }
 
   return {
+    context,
     homeRegion: settings.region,
     isPublicCloud: !settings.endpoint,
-    async ack(region, action, reply, send) {
-      const origin = originOf('cs', region)
+    async ack(region, action, reply, throughSdk) {
+      const [origin, call] = [originOf('cs', region), callOf(action)]
       const client = new AckClient(new $OpenApiUtil.Config({ regionId: region, endpoint: origin.host }))
-      return call(action, reply, (key) => {
-        client.callApi = (params, request) => sendCall(origin, key, params, request)
-        return send(client)
+      let sent: ReturnType<typeof sendCall> | undefined
+      client.callApi = (params, request) => {
+        sent = send(call, origin, params, request)
+        return sent
+      }
+      const response = await throughSdk(client).catch(async (error: unknown) => {
+        // A failed request throws its own error here. Any other is the SDK's, about a request or reply that it refuses.
+        await sent
+        throw translateError(error, call)
       })
+      return parseReply(call, reply, response)
     },
     vpc: rpc('vpc'),
     ecs: rpc('ecs'),

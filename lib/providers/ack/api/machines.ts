@@ -3,6 +3,7 @@ import * as z from 'zod'
 import { chunked } from '@/lib/core/batches'
 import type { JsonObject } from '@/lib/core/json'
 import { allByPosition, allByToken } from '@/lib/core/paging'
+import { readByIds } from '@/lib/outbound/share'
 import type { Api } from './client'
 import { id, optionalText, rpcList } from './replies'
 
@@ -39,19 +40,26 @@ export const listSecurityGroups = ecsLister(
   z.object({ SecurityGroupId: id, SecurityGroupName: optionalText }),
 )
 
-function finder<Row>(list: Lister<Row>, idsKey: string): (api: Api, region: string, ids: string[]) => Promise<Row[]> {
+/** Callers with few ids share a call. */
+function finder<Key extends string, Row extends Record<Key, string>>(
+  list: Lister<Row>,
+  idKey: Key,
+): (api: Api, region: string, ids: string[]) => Promise<Row[]> {
+  const readPage = readByIds(
+    (api: Api, ids, region) => list(api, region, { [`${idKey}s`]: JSON.stringify(ids) }),
+    (row) => row[idKey],
+    PAGE_SIZE,
+  )
   return async (api, region, ids) => {
-    const pages = await pMap(
-      chunked(ids, PAGE_SIZE),
-      (chunk) => list(api, region, { [idsKey]: JSON.stringify(chunk) }),
-      { concurrency: PAGES_AT_ONCE },
-    )
+    const pages = await pMap(chunked(ids, PAGE_SIZE), (chunk) => readPage(api, chunk, region), {
+      concurrency: PAGES_AT_ONCE,
+    })
     return pages.flat()
   }
 }
 
-export const findInstances = finder(listInstances, 'InstanceIds')
-export const findDisks = finder(listDisks, 'DiskIds')
+export const findInstances = finder(listInstances, 'InstanceId')
+export const findDisks = finder(listDisks, 'DiskId')
 
 export async function dataDisksOf(api: Api, region: string, InstanceId: string): Promise<string[]> {
   return (await listDisks(api, region, { InstanceId, DiskType: 'data' })).map(({ DiskId }) => DiskId)

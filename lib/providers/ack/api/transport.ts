@@ -11,8 +11,8 @@ export interface AccessKey {
   token?: string
 }
 
-type Params = { action: string; version: string; method: string; pathname?: string; bodyType?: string }
-type Payload = Pick<$OpenApiUtil.OpenApiRequest, 'query' | 'body'> & { headers?: Record<string, string> }
+export type Params = { action: string; version: string; method: string; pathname?: string; bodyType?: string }
+export type Payload = Pick<$OpenApiUtil.OpenApiRequest, 'query' | 'body'> & { headers?: Record<string, string> }
 
 const ALGORITHM = 'ACS3-HMAC-SHA256'
 const DEADLINE_MS = 60_000

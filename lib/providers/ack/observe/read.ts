@@ -1,4 +1,5 @@
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import { readFromListing } from '@/lib/outbound/share'
 import type { Api } from '../api/client'
 import { findCluster, findClusterNamed } from '../api/clusters'
 import { findPoolNamed, getPool, listPools } from '../api/pools'
@@ -19,8 +20,12 @@ export async function readCluster(api: Api, ref: ResourceRef): Promise<ObservedR
   return { ...observed, mayLackNodes: nodes?.mayLackNodes ?? false }
 }
 
+const fromCluster = readFromListing(listPools, (pool) => pool.nodepoolInfo.nodepoolId)
+
 export async function readPool(api: Api, { scope, cloudId, cloudName }: ResourceRef): Promise<ObservedResource | null> {
-  const pool = cloudId ? await getPool(api, scope, cloudId) : await findPoolNamed(api, scope, cloudName)
+  const pool = cloudId
+    ? await fromCluster(api, scope, cloudId, () => getPool(api, scope, cloudId))
+    : await findPoolNamed(api, scope, cloudName)
   if (!pool) return null
   return observePool(api, scope, pool, await observeNodes(api, scope, pool.nodepoolInfo.nodepoolId))
 }

@@ -34,6 +34,7 @@ export interface RestCall<Reply> {
 
 /** One project's APIs: GKE through its SDK, and the few calls to Compute and IAM as plain REST. */
 export interface Google {
+  context: DriverContext
   project: string
   /** Who makes the calls. */
   principal: string
@@ -116,6 +117,7 @@ export function connectGoogle(settings: AccountSettings, context: DriverContext)
     )
 
   return {
+    context,
     project,
     principal: settings.impersonateServiceAccount ?? key?.client_email ?? "The server's identity",
     isPublicCloud: !origin,

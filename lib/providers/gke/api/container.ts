@@ -1,6 +1,7 @@
+import { batchReads, CROWD } from '@/lib/outbound/share'
 import { clusterPath } from '../specs/names'
 import type { Cluster, Google, NodePool, ServerConfig } from './client'
-import { batchReads, CROWD, shareRead } from './share'
+import { shareRead } from './share'
 
 export async function listClusters(google: Google): Promise<{ clusters: Cluster[]; missingZones: string[] }> {
   const parent = `projects/${google.project}/locations/-`
@@ -11,7 +12,7 @@ export async function listClusters(google: Google): Promise<{ clusters: Cluster[
 const clusterOfPath = (name: string): string => name.split('/nodePools/')[0] ?? name
 
 /** By path, the clusters of one read. Many are listed, and those that a listing lacks are then read by themselves. */
-const readClusters = batchReads(async (google, _key, names) => {
+const readClusters = batchReads(async (google: Google, _key, names) => {
   const { clusters } = new Set(names.map(clusterOfPath)).size >= CROWD ? await listClusters(google) : { clusters: [] }
   const pathOf = ({ location, name }: Cluster): string =>
     clusterPath({ project: google.project, location: location ?? '', cluster: name ?? '' })

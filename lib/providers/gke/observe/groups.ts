@@ -1,9 +1,9 @@
 import { orGap, orNull } from '@/lib/core/cloud-error'
 import type { ObservedNode } from '@/lib/core/observation'
+import { batchReads } from '@/lib/outbound/share'
 import type { Google } from '../api/client'
 import { groupAddress, lastSegment, listInstances, listManagers, listMembers } from '../api/compute'
 import type { Instance, Manager } from '../api/replies'
-import { batchReads } from '../api/share'
 import { observeNode } from './node'
 
 interface Group {
@@ -32,7 +32,7 @@ const MAX_FILTERED_OUT = 10_000
 /** Keeps a filter, which goes into a URL, short. */
 const MAX_NAMES = 30
 
-const listZone = batchReads(async (google, zone, groupNames) => {
+const listZone = batchReads(async (google: Google, zone, groupNames) => {
   const all = await listManagers.inZone(google, zone)
   const managers = all.filter(({ name }) => groupNames.includes(name))
   if (managers.length === 0) return { managers, instances: [] }

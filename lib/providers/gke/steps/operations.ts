@@ -1,8 +1,8 @@
 import { CloudError } from '@/lib/core/cloud-error'
 import type { StepProgress } from '@/lib/core/step'
+import { batchReads, CROWD } from '@/lib/outbound/share'
 import type { Google, Operation } from '../api/client'
 import { lacksCapacity } from '../api/errors'
-import { batchReads, CROWD } from '../api/share'
 
 /** `projects/P/locations/L`, from the path of a cluster or a pool. */
 const parentOf = (target: string): string => target.split('/').slice(0, 4).join('/')
@@ -12,7 +12,7 @@ async function listOperations(google: Google, parent: string): Promise<Operation
   return reply.operations ?? []
 }
 
-const readOperations = batchReads(async (google, parent, ids) =>
+const readOperations = batchReads(async (google: Google, parent, ids) =>
   ids.length >= CROWD ? listOperations(google, parent) : [],
 )
 

@@ -11,6 +11,7 @@ import { Client as VpcClient } from 'tencentcloud-sdk-nodejs/tencentcloud/servic
 import type { ZodType } from 'zod'
 import type { DriverContext } from '@/lib/core/driver'
 import { agentFor } from '@/lib/outbound/agent'
+import { readOnce } from '@/lib/outbound/share'
 import type { AccountSettings } from '../specs/account'
 import { isTokenRefused, openCredentials } from './credentials'
 import { toCloudError, unreadableReply } from './errors'
@@ -35,6 +36,7 @@ type Service<Client, Name extends ServiceName> = <Action extends ActionOf<Client
 type NoParameters<M extends Method> = null extends Parameters<M>[0] ? null : never
 
 export interface Api {
+  context: DriverContext
   settings: AccountSettings
   tke: Service<TkeClient, 'tke'>
   /** TKE's API of 2022, which alone knows native pools. */
@@ -78,8 +80,7 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
     SdkClient: new (config: ClientConfig) => Client,
   ): Service<Client, Name> {
     const schemas: Record<string, ZodType | undefined> = REPLIES[name]
-    const call = async (action: string, request: unknown): Promise<unknown> => {
-      const write = !/^(Describe|Inquiry|Get|Check)/.test(action)
+    const send = async (action: string, request: unknown, write: boolean): Promise<unknown> => {
       const reply = await credentials.use(async (credential) => {
         await context.beforeCall({ api: productOf(name), action, write })
         return new SdkClient(configFor(name, credential)).request(action, request).catch((error: unknown) => {
@@ -90,10 +91,15 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
       if (error) throw unreadableReply(action, write, error.issues[0]?.path.join('.'))
       return reply
     }
+    const call = (action: string, request: unknown): Promise<unknown> =>
+      /^(Describe|Inquiry|Get|Check)/.test(action)
+        ? readOnce({ context }, [name, action, request], () => send(action, request, false))
+        : send(action, request, true)
     return call as Service<Client, Name>
   }
 
   return {
+    context,
     settings,
     tke: service('tke', TkeClient),
     native: service('native', NativeClient),

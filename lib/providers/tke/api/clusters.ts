@@ -1,7 +1,8 @@
 import { CloudError, orNull } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
+import { readByIds } from '@/lib/outbound/share'
 import type { Api } from './client'
-import { allPages } from './paging'
+import { allPages, PAGE_SIZE } from './paging'
 import type { Tke } from './types'
 
 export type Cluster = Tke.Cluster & { ClusterId: string }
@@ -17,8 +18,10 @@ export async function fetchClusters(api: Api, ClusterIds?: string[]): Promise<Cl
   return clusters as Cluster[]
 }
 
+const readClusters = readByIds(fetchClusters, (cluster) => cluster.ClusterId, PAGE_SIZE)
+
 export async function fetchCluster(api: Api, id: string): Promise<Cluster | undefined> {
-  return (await orNull(fetchClusters(api, [id])))?.find((cluster) => cluster.ClusterId === id)
+  return (await orNull(readClusters(api, [id])))?.[0]
 }
 
 export async function requireCluster(api: Api, id: string): Promise<Cluster> {

@@ -51,12 +51,13 @@ export function readNodes(api: Api, clusterId: string, filter: NodeFilter): Prom
   )
 }
 
+const findMachines = byIds<Cvm.Instance>(
+  (machine) => machine.InstanceId,
+  async (api, InstanceIds) => (await api.cvm('DescribeInstances', { InstanceIds, Limit: PAGE_SIZE })).InstanceSet,
+)
+
 export function fetchMachines(api: Api, ids: readonly string[]): Promise<Map<string | undefined, Cvm.Instance>> {
-  return byIds<Cvm.Instance>(
-    ids.filter(isCvmId),
-    (machine) => machine.InstanceId,
-    async (InstanceIds) => (await api.cvm('DescribeInstances', { InstanceIds, Limit: PAGE_SIZE })).InstanceSet,
-  )
+  return findMachines(api, ids.filter(isCvmId))
 }
 
 export function searchMachines(api: Api, Name: string, value: string): Promise<Cvm.Instance[]> {
@@ -69,13 +70,10 @@ export function searchMachines(api: Api, Name: string, value: string): Promise<C
   )
 }
 
-export function fetchDisks(api: Api, ids: readonly string[]): Promise<Map<string | undefined, Cbs.Disk>> {
-  return byIds<Cbs.Disk>(
-    ids,
-    (disk) => disk.DiskId,
-    async (DiskIds) => (await api.cbs('DescribeDisks', { DiskIds, Limit: PAGE_SIZE })).DiskSet,
-  )
-}
+export const fetchDisks = byIds<Cbs.Disk>(
+  (disk) => disk.DiskId,
+  async (api, DiskIds) => (await api.cbs('DescribeDisks', { DiskIds, Limit: PAGE_SIZE })).DiskSet,
+)
 
 function fetchNativeNodes(api: Api, ClusterId: string): Promise<PagedRows<Native.Instance>> {
   return readPages<Native.Instance>(

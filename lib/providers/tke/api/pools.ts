@@ -1,4 +1,5 @@
 import { CloudError, orNull } from '@/lib/core/cloud-error'
+import { readFromListing } from '@/lib/outbound/share'
 import type { Api } from './client'
 import { allPages, byIds, PAGE_SIZE } from './paging'
 import type { As, Native, Tke } from './types'
@@ -67,10 +68,16 @@ export async function fetchPools(api: Api, clusterId: string): Promise<Pool[]> {
   return [...normal.filter(({ id }) => !native.some((pool) => pool.id === id)), ...native]
 }
 
-export async function fetchPool(api: Api, clusterId: string, id: string): Promise<Pool | undefined> {
+async function fetchPoolAlone(api: Api, clusterId: string, id: string): Promise<Pool | undefined> {
   const isWanted = (pool: Pool): boolean => pool.id === id
   const normal = (await orNull(fetchNormalPools(api, clusterId, id)))?.find(isWanted)
   return normal ?? (await orNull(fetchNativePools(api, clusterId, id)))?.find(isWanted)
+}
+
+const fromCluster = readFromListing(fetchPools, (pool) => pool.id)
+
+export function fetchPool(api: Api, clusterId: string, id: string): Promise<Pool | undefined> {
+  return fromCluster(api, clusterId, id, () => fetchPoolAlone(api, clusterId, id))
 }
 
 export async function requirePool(api: Api, clusterId: string, id: string | null): Promise<Pool> {
@@ -79,21 +86,28 @@ export async function requirePool(api: Api, clusterId: string, id: string | null
   return pool
 }
 
+const findGroups = byIds<As.AutoScalingGroup>(
+  (group) => group.AutoScalingGroupId,
+  async (api, AutoScalingGroupIds) =>
+    (await api.as('DescribeAutoScalingGroups', { AutoScalingGroupIds, Limit: PAGE_SIZE })).AutoScalingGroupSet,
+)
+
+const findLaunches = byIds<As.LaunchConfiguration>(
+  (launch) => launch.LaunchConfigurationId,
+  async (api, LaunchConfigurationIds) =>
+    (await api.as('DescribeLaunchConfigurations', { LaunchConfigurationIds, Limit: PAGE_SIZE })).LaunchConfigurationSet,
+)
+
 /** Adds each normal pool's scaling group and launch configuration, in two calls for every hundred pools. */
 export async function withScaling(api: Api, pools: Pool[]): Promise<Pool[]> {
   const [groups, launches] = await Promise.all([
-    byIds<As.AutoScalingGroup>(
+    findGroups(
+      api,
       pools.map((pool) => pool.normal?.AutoscalingGroupId),
-      (group) => group.AutoScalingGroupId,
-      async (AutoScalingGroupIds) =>
-        (await api.as('DescribeAutoScalingGroups', { AutoScalingGroupIds, Limit: PAGE_SIZE })).AutoScalingGroupSet,
     ),
-    byIds<As.LaunchConfiguration>(
+    findLaunches(
+      api,
       pools.map((pool) => pool.normal?.LaunchConfigurationId),
-      (launch) => launch.LaunchConfigurationId,
-      async (LaunchConfigurationIds) =>
-        (await api.as('DescribeLaunchConfigurations', { LaunchConfigurationIds, Limit: PAGE_SIZE }))
-          .LaunchConfigurationSet,
     ),
   ])
   return pools.map((pool) =>
@@ -112,14 +126,18 @@ export async function requireWholePool(api: Api, clusterId: string, id: string |
   return (await withScaling(api, [pool]))[0] ?? pool
 }
 
+const findActivities = byIds<As.Activity>(
+  (activity) => activity.AutoScalingGroupId,
+  async (api, AutoScalingGroupIds) =>
+    (await api.as('DescribeAutoScalingGroupLastActivities', { AutoScalingGroupIds, ExcludeCancelledActivity: true }))
+      .ActivitySet,
+)
+
 /** What Auto Scaling last did for each pool, by pool id. */
 export async function fetchActivities(api: Api, pools: Pool[]): Promise<Map<string, As.Activity | undefined>> {
-  const activities = await byIds<As.Activity>(
+  const activities = await findActivities(
+    api,
     pools.map((pool) => pool.normal?.AutoscalingGroupId),
-    (activity) => activity.AutoScalingGroupId,
-    async (AutoScalingGroupIds) =>
-      (await api.as('DescribeAutoScalingGroupLastActivities', { AutoScalingGroupIds, ExcludeCancelledActivity: true }))
-        .ActivitySet,
   )
   return new Map(pools.map((pool) => [pool.id, activities.get(pool.normal?.AutoscalingGroupId)]))
 }

@@ -23,7 +23,7 @@ export async function resolveClusterUpgrade(
   wanted: string,
 ): Promise<VersionResolution> {
   if (isVersionOf(present, wanted)) return { version: present }
-  const offered = (await fetchNextVersions(api, id)).sort(newestFirst)
+  const offered = (await fetchNextVersions(api, id)).toSorted(newestFirst)
   const version = offered.find((each) => isVersionOf(each, wanted))
   if (version) return { version }
   const ways = offered.length > 0 ? `It can be upgraded to ${listWords(offered, 'or')}.` : 'No upgrade is on offer.'

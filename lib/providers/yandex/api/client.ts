@@ -4,6 +4,7 @@ import type { DriverContext } from '@/lib/core/driver'
 import { type Json, valueAt } from '@/lib/core/json'
 import { allByToken } from '@/lib/core/paging'
 import { type Lease, renewing } from '@/lib/core/renewing'
+import { readOnce } from '@/lib/outbound/share'
 import { type AccountSettings, DEFAULT_REGION, readAuthorizedKey } from '../specs/account'
 import { RESERVED_METADATA_KEY } from '../specs/instance-template'
 import { callError } from './errors'
@@ -17,6 +18,7 @@ type Paging = 'pageSize' | 'pageToken' | 'filter' | 'orderBy'
 type Items<Response> = Response[Exclude<keyof Response, 'nextPageToken'>]
 
 export interface Api {
+  context: DriverContext
   folderId: string
   serviceAccountId: string
   consoleUrl: string | undefined
@@ -91,18 +93,22 @@ export function openApi(settings: AccountSettings, context: DriverContext): Api 
       ({ detail }) => detail.code === 'UNAUTHENTICATED',
     )
 
+  const read = <T>(service: Service, method: string, request: unknown): Promise<T> =>
+    readOnce({ context }, [service, method, request], () => call<T>(service, method, request))
+
   return {
+    context,
     folderId: settings.folder_id,
     serviceAccountId: key?.service_account_id ?? settings.service_account_id ?? '',
     consoleUrl: folderUrl(settings),
     currency: settings.region === 'kz1' ? 'KZT' : 'RUB',
-    read: (service, method, request) => call(service, method, request),
+    read,
     write: (service, method, request, idempotencyKey) =>
       call(service, method, request, { 'idempotency-key': idempotencyKey }),
     all: (service, method, request) =>
       allByToken(async (pageToken = '') => {
         const paged = { filter: '', orderBy: '', ...request, pageSize: PAGE_SIZE, pageToken }
-        const { nextPageToken, ...list } = await call<{ nextPageToken: string }>(service, method, paged)
+        const { nextPageToken, ...list } = await read<{ nextPageToken: string }>(service, method, paged)
         return { rows: Object.values(list).flat(), next: nextPageToken }
       }) as never,
     iamToken: tokens.current,

@@ -3,6 +3,7 @@ import type { Cluster } from '@yandex-cloud/nodejs-sdk/k8s-v1/cluster'
 import { type NodeGroup, NodeGroup_Status } from '@yandex-cloud/nodejs-sdk/k8s-v1/node_group'
 import { isCloudError, orNull } from '@/lib/core/cloud-error'
 import type { ObservedResource, ResourceRef } from '@/lib/core/observation'
+import { readFromListing } from '@/lib/outbound/share'
 import { type Api, nameFilter } from '../api/client'
 import { unlessDenied } from '../api/errors'
 import { joinMembers, type Member } from './nodes'
@@ -39,10 +40,23 @@ export async function readMembers(api: Api, group: NodeGroup): Promise<Member[]>
   return joinMembers(instances, nodes)
 }
 
+const clusterFromFolder = readFromListing(
+  (api: Api, folderId) => api.all('Cluster', 'list', { folderId }),
+  ({ id }) => id,
+)
+const groupFromFolder = readFromListing(
+  (api: Api, folderId) => api.all('NodeGroup', 'list', { folderId }),
+  ({ id }) => id,
+)
+
+export const getCluster = (api: Api, clusterId: string): Promise<Cluster> =>
+  clusterFromFolder(api, api.folderId, clusterId, () => api.read('Cluster', 'get', { clusterId }))
+
+const getNodeGroup = (api: Api, nodeGroupId: string): Promise<NodeGroup> =>
+  groupFromFolder(api, api.folderId, nodeGroupId, () => api.read('NodeGroup', 'get', { nodeGroupId }))
+
 export async function readCluster(api: Api, { cloudId, cloudName }: ResourceRef): Promise<ObservedResource | null> {
-  const cluster = await (cloudId
-    ? orNull(api.read('Cluster', 'get', { clusterId: cloudId }))
-    : findCluster(api, cloudName))
+  const cluster = await (cloudId ? orNull(getCluster(api, cloudId)) : findCluster(api, cloudName))
   return cluster ? observeCluster(cluster, api.consoleUrl) : null
 }
 
@@ -50,9 +64,7 @@ export async function readNodeGroup(
   api: Api,
   { cloudId, cloudName, scope }: ResourceRef,
 ): Promise<ObservedResource | null> {
-  const group = await (cloudId
-    ? orNull(api.read('NodeGroup', 'get', { nodeGroupId: cloudId }))
-    : findNodeGroup(api, cloudName))
+  const group = await (cloudId ? orNull(getNodeGroup(api, cloudId)) : findNodeGroup(api, cloudName))
   if (!group || (!cloudId && group.clusterId !== scope)) return null
   const members = await readMembers(api, group).catch((error: unknown) => {
     // Trying again would not mend these two, and the group can be shown and planned without its machines.

@@ -7,6 +7,7 @@ import { minorOf } from '@/lib/core/versions'
 import { listWords } from '@/lib/core/words'
 import { type Api, nameFilter } from '../api/client'
 import { nodeVersions } from '../catalog/versions'
+import { getCluster } from '../observe/read'
 import { knownValues, largestSize, NAME_TEMPLATE_PATH, zonesOf } from '../specs/future-nodes'
 import { forcedUpgradeProblems } from '../specs/maintenance'
 import type { NetworkInterface } from '../specs/network-interface'
@@ -137,7 +138,7 @@ async function nameProblems(api: Api, { spec, edit, predecessor }: NodeGroupProp
 /** The rules that need the account. An edit is held only to those that it touches. */
 export async function nodeGroupChecks(api: Api, proposal: NodeGroupProposal): Promise<Problem[]> {
   const { spec, edit, predecessor } = proposal
-  const cluster = await api.read('Cluster', 'get', { clusterId: spec.cluster_id })
+  const cluster = await getCluster(api, spec.cluster_id)
   if ([Cluster_Status.STOPPED, Cluster_Status.STOPPING, Cluster_Status.DELETING].includes(cluster.status)) {
     return [
       errorAt(

@@ -4,6 +4,7 @@ import { prune } from '@/lib/core/merge'
 import type { Problem } from '@/lib/core/problem'
 import { shapeOf } from '@/lib/core/shape'
 import type { Api } from '../api/client'
+import { getCluster } from '../observe/read'
 import { clampSize, zonesOf } from '../specs/future-nodes'
 import type { NetworkInterface } from '../specs/network-interface'
 import { type NodeGroupSpec, nodeGroupSchema } from '../specs/node-group-schema'
@@ -29,7 +30,7 @@ async function withSubnets(
     stableJson([group.allocation_policy, group.instance_template.network_interface])
   if (before && networkOf(before) === networkOf(spec)) return nics
 
-  const { networkId } = await api.read('Cluster', 'get', { clusterId: spec.cluster_id })
+  const { networkId } = await getCluster(api, spec.cluster_id)
   const subnets = await api.all('Network', 'listSubnets', { networkId })
   const zoneOf = (id: string): string | undefined => subnets.find((subnet) => subnet.id === id)?.zoneId
   if (located.length > 0 && !before)
