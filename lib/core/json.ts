@@ -28,9 +28,11 @@ export function valueAt(root: Json | undefined, path: string): Json | undefined 
 /** A copy with the value at a path of block keys set, or removed when it is `undefined`. */
 export function withValueAt(root: JsonObject, path: string, value: Json | undefined): JsonObject {
   const [key = '', ...rest] = path.split('.')
-  const { [key]: present, ...others } = root
+  const present = root[key]
   const next = rest.length === 0 ? value : withValueAt(isObject(present) ? present : {}, rest.join('.'), value)
-  return next === undefined ? others : { ...root, [key]: next }
+  if (next !== undefined) return { ...root, [key]: next }
+  const { [key]: _removed, ...others } = root
+  return others
 }
 
 /** A copy without the values at these paths of block keys. */

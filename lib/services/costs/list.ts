@@ -9,50 +9,62 @@ import { type Page, wholePage } from '../view-parts'
 import { type CostEntry, type Group, groupOf, leftoverCosts } from './entries'
 import { type CostFilter, type CostGroupView, type CostQuery, costFilter, costQuery } from './views'
 
-const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0)
-
 /** A row for each currency. What has no price is counted once, in the group's first row. */
-function rowsOf(group: Group, entries: CostEntry[]): CostGroupView[] {
-  const currencies = [...new Set(entries.flatMap(({ charge }) => charge?.currency ?? []))].sort()
+function rowsOf({ id, key, account, resourceId }: Group, entries: CostEntry[]): CostGroupView[] {
+  const currencies = [
+    ...new Set(entries.map(({ charge }) => charge?.currency).filter((each) => each !== undefined)),
+  ].sort()
   return (currencies.length > 0 ? currencies : [null]).map((currency, index) => {
-    const own = entries.filter(({ charge }) => (charge ? charge.currency === currency : index === 0))
-    const counted = own.filter(({ charge, idleShare }) => charge && idleShare !== null)
+    let [monthly, uncountedNodes, nodes, unpricedNodes, unpricedOthers] = [0, 0, 0, 0, 0]
+    let idle: number | null = null
+    for (const entry of entries) {
+      const { charge, idleShare, unpriced, of } = entry
+      if (charge ? charge.currency !== currency : index > 0) continue
+      monthly += charge?.monthly ?? 0
+      nodes += entry.nodes
+      unpricedNodes += entry.unpricedNodes
+      if (!charge) unpricedOthers += Number(unpriced !== null && ['cluster', 'leftover'].includes(of.category))
+      else if (idleShare === null) uncountedNodes += entry.nodes
+      else idle = (idle ?? 0) + charge.monthly * idleShare
+    }
     return {
-      ...group,
-      id: `${group.id} ${currency ?? ''}`,
+      id: `${id} ${currency ?? ''}`,
+      key,
+      account,
+      resourceId,
       currency,
-      monthly: currency === null ? null : toCents(sum(own.map(({ charge }) => charge?.monthly ?? 0))),
-      idle:
-        counted.length > 0
-          ? toCents(sum(counted.map(({ charge, idleShare }) => (charge?.monthly ?? 0) * (idleShare ?? 0))))
-          : null,
-      uncountedNodes: sum(own.map(({ charge, idleShare, nodes }) => (charge && idleShare === null ? nodes : 0))),
-      nodes: sum(own.map(({ nodes }) => nodes)),
-      unpricedNodes: sum(own.map(({ unpricedNodes }) => unpricedNodes)),
-      unpricedOthers: own.filter(
-        ({ charge, unpriced, of }) => !charge && unpriced && ['cluster', 'leftover'].includes(of.category),
-      ).length,
+      monthly: currency === null ? null : toCents(monthly),
+      idle: idle === null ? null : toCents(idle),
+      uncountedNodes,
+      nodes,
+      unpricedNodes,
+      unpricedOthers,
     }
   })
 }
+
+/** For codes and ids, whose order no language changes. */
+const compareCodes = (a: string, b: string): number => (a < b ? -1 : Number(a > b))
 
 /** Everything that bills, each counted once. By currency, and within it the dearest first. */
 export async function costGroups(caller: Caller, scope: AccountScope, groupBy: string): Promise<CostGroupView[]> {
   const groups = new Map<string, { group: Group; entries: CostEntry[] }>()
   const [families, leftovers] = await Promise.all([allFamilies(caller, scope), leftoverCosts(scope)])
-  for (const entry of [...families.flatMap(({ costs }) => costs), ...leftovers]) {
-    if (!entry.charge && !entry.unpriced) continue
-    const group = groupOf(groupBy, scope, entry.of)
-    if (!groups.get(group.id)?.entries.push(entry)) groups.set(group.id, { group, entries: [entry] })
+  for (const entries of [...families.map(({ costs }) => costs), leftovers]) {
+    for (const entry of entries) {
+      if (!entry.charge && !entry.unpriced) continue
+      const group = groupOf(groupBy, scope, entry.of)
+      if (!groups.get(group.id)?.entries.push(entry)) groups.set(group.id, { group, entries: [entry] })
+    }
   }
   return [...groups.values()]
     .flatMap(({ group, entries }) => rowsOf(group, entries))
     .sort(
       (a, b) =>
         Number(a.currency === null) - Number(b.currency === null) ||
-        (a.currency ?? '').localeCompare(b.currency ?? '') ||
+        compareCodes(a.currency ?? '', b.currency ?? '') ||
         (b.monthly ?? 0) - (a.monthly ?? 0) ||
-        a.id.localeCompare(b.id),
+        compareCodes(a.id, b.id),
     )
 }
 

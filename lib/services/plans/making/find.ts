@@ -1,5 +1,6 @@
-import { and, desc, eq, isNotNull, isNull } from 'drizzle-orm'
+import { and, desc, eq, inArray, isNotNull, isNull, type SQL } from 'drizzle-orm'
 import { database } from '@/db/client'
+import { readTogether } from '@/db/read-together'
 import { type Account, type Resource, resources } from '@/db/schema'
 import { valueAt, withValueAt } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
@@ -16,14 +17,21 @@ import { storedSpec } from '@/lib/services/resources/internal'
 import { findByCloudId } from '@/lib/store/inventory/resource'
 import type { Subject } from './subject'
 
-/** Every row that has had this name, newest first. */
-export function findNamesakes(account: Account, kind: Kind, name: string): Promise<Resource[]> {
-  return database()
+const namesakesOf = readTogether(async (asked: Pick<Resource, 'accountId' | 'kind' | 'name'>[]) => {
+  const among = (key: keyof (typeof asked)[number]): SQL =>
+    inArray(resources[key], [...new Set(asked.map((each) => each[key]))])
+  const rows = await database()
     .select()
     .from(resources)
-    .where(and(eq(resources.accountId, account.id), eq(resources.kind, kind.id), eq(resources.name, name)))
+    .where(and(among('accountId'), among('kind'), among('name')))
     .orderBy(desc(resources.createdAt))
-}
+  return ({ accountId, kind, name }) =>
+    rows.filter((row) => row.name === name && row.kind === kind && row.accountId === accountId)
+})
+
+/** Every row that has had this name, newest first. */
+export const findNamesakes = (account: Account, kind: Kind, name: string): Promise<Resource[]> =>
+  namesakesOf({ accountId: account.id, kind: kind.id, name })
 
 export async function knownClusters(account: Account): Promise<(LocateRequest['clusters'][number] & { id: string })[]> {
   const { id, cloudId, cloudName, scope, observed } = resources
