@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { and, eq, isNull, lt } from 'drizzle-orm'
 import { database } from '@/db/client'
 import { type Account, resources } from '@/db/schema'
@@ -15,7 +16,17 @@ import { connectionFor } from './connections'
 import { MAX_SINGLE_READS } from './shared-reads'
 import { syncAccount } from './sync'
 
+/** A burst of events, as when ten VMs are built, then keeps the host busy with our reads for a third of the time. */
+const REST_PER_READ = 2
+const MAX_REST_MS = 2000
+
 const watched = new WeakSet<Connection>()
+
+async function thenRest(read: () => Promise<void>): Promise<void> {
+  const began = performance.now()
+  await read()
+  await delay(Math.min(MAX_REST_MS, (performance.now() - began) * REST_PER_READ), undefined, { ref: false })
+}
 
 /** Each event cues a read of the resource that it names, or a listing. Those that arrive during one share the next. */
 export async function watchAccount(account: Account): Promise<void> {
@@ -40,11 +51,11 @@ export async function watchAccount(account: Account): Promise<void> {
 
   connection.watch((ref) => {
     if (ref && cuedIds.size < MAX_SINGLE_READS) {
-      if (!cuedIds.has(ref.cloudId)) reads = reads.then(() => read(ref, connection)).catch(warn)
+      if (!cuedIds.has(ref.cloudId)) reads = reads.then(() => thenRest(() => read(ref, connection))).catch(warn)
       cuedIds.add(ref.cloudId)
     } else if (!isListingCued) {
       isListingCued = true
-      listings = listings.then(list).catch(warn)
+      listings = listings.then(() => thenRest(list)).catch(warn)
     }
   })
 }
