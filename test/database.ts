@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
-import { cp, rename } from 'node:fs/promises'
+import { rename } from 'node:fs/promises'
 import path from 'node:path'
 import { readMigrationFiles } from 'drizzle-orm/migrator'
 import { MIGRATIONS_FOLDER, migrateDatabase } from '@/db/migrate'
 import { findPostgres } from '../scripts/needs.mjs'
 import { has } from './needs'
 import { initPostgres, startPostgres } from './postgres'
-import { makeScratchFolder, ROOT, removeFolder } from './scratch'
+import { copyFolder, makeScratchFolder, ROOT, removeFolder } from './scratch'
 
 export type DatabaseKind = 'embedded' | 'postgres'
 
@@ -41,7 +41,7 @@ async function makeTemplate(kind: DatabaseKind, migrated: boolean, template: str
   }
   mkdirSync(path.dirname(template), { recursive: true })
   const draft = mkdtempSync(`${template}-`)
-  await cp(path.join(folder, 'database'), draft, { recursive: true })
+  copyFolder(path.join(folder, 'database'), draft)
   // Another test file may have finished the same template first.
   await rename(draft, template).catch(() => removeFolder(draft))
   removeFolder(folder)
@@ -51,7 +51,8 @@ async function makeTemplate(kind: DatabaseKind, migrated: boolean, template: str
 export async function copyDatabase(kind: DatabaseKind, folder: string, { migrated = true } = {}) {
   const template = templatePath(kind, migrated)
   if (!existsSync(template)) await makeTemplate(kind, migrated, template)
-  await cp(template, path.join(folder, 'database'), { recursive: true })
+  mkdirSync(folder, { recursive: true })
+  copyFolder(template, path.join(folder, 'database'))
 }
 
 /** A fresh database on a server of its own. The embedded one runs in this process, and always with `fsync`. */
