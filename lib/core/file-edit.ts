@@ -121,7 +121,6 @@ function withRemoval(kind: Kind, file: FileRequest, before: Spec, patch: Patch, 
   if (field.path !== path || valueAt(wanted, path) === undefined || unownedIn(kind, wanted)(path)) return patch
 
   const dialect = declarativeDialect(kind, file.format)
-  if (dialect?.keptIfDropped?.includes(path)) return patch
   const switchDefault =
     field.type === 'boolean' ? (dialect?.defaults?.(file.patch)[path] ?? field.default ?? field.implied) : undefined
   const value = dialect?.resets?.[path] ?? switchDefault ?? null

@@ -61,8 +61,6 @@ export interface Dialect {
   defaults?(spec: Spec): Spec
   /** What a field that cannot be cleared goes back to when the files no longer set it, by path. */
   resets?: Spec
-  /** Fields that stay when the files no longer set them. Only an empty value that is written out clears one. */
-  keptIfDropped?: string[]
   /** Turns the tool's forms of values into the spec's. */
   read?(spec: Spec): Spec
   /** Turns values into the forms that the tool wants. The spec may be half filled. */

@@ -216,7 +216,7 @@ describe('an attached machine is never released', () => {
 describe('reading back', () => {
   const clean = (lent: string) => ({ instances: [lent], size: 2, nodes: 2, drift: [] })
 
-  it('adopts without drift, and plans no detach for a file that does not list the machines', async () => {
+  it('adopts without drift, and plans a detach only for files that once listed the machines', async () => {
     const { id, lent } = await mixedPool('found', 1)
     await releaseResource(b.admin, id)
     await adoptResource(b.admin, id)
@@ -232,15 +232,14 @@ describe('reading back', () => {
         spec,
         source: { format: 'terraform' },
       })
+    expect(await terraform(unsized)).toMatchObject({ action: 'none' })
     await b.succeed(await terraform({ ...unsized, instances: [lent] }))
-    const dropped = await terraform(unsized)
-    expect(dropped).toMatchObject({
-      action: 'none',
-      warnings: [{ message: expect.stringContaining('Attached machines') }],
-    })
-    expect((await terraform({ ...unsized, instances: [] })).steps).toMatchObject([
-      { title: expect.stringMatching(/^Detach/) },
-    ])
+    for (const spec of [unsized, { ...unsized, instances: [] }]) {
+      expect(await terraform(spec)).toMatchObject({
+        steps: [{ title: expect.stringMatching(/^Detach/) }],
+        confirmations: ['destroy:found'],
+      })
+    }
   })
 
   it('exports what Terraform accepts and will not attach again, and what comes back unchanged', async () => {

@@ -30,7 +30,6 @@ export const poolFormats: KindFormats = {
         : [],
     // Terraform would attach the machines of an imported pool once more, which installs them anew.
     unreadable: ({ instances }) => (instances ? ['instances'] : []),
-    keptIfDropped: ['instances'],
     importId: ({ id, clusterId }) => `${clusterId}:${id}`,
     fromState(spec) {
       const prepaid =
