@@ -37,7 +37,7 @@ test('a phone can sort a list, and Pools has the lone instances too', async ({ p
   await visit(page, '/pools?account=sandbox-tke')
   const ascending = await names()
   expect(ascending).toContainEqual(expect.stringContaining('ingress-1'))
-  await field(page, 'Order of Pools').selectOption('By name, descending')
+  await field(page, 'Order of Pools').selectOption('Name, descending')
   await expect.poll(names).toEqual(ascending.toReversed())
 })
 

@@ -28,7 +28,7 @@ export function SortPicker({ label, columns, sorting }: SortPickerProps): ReactN
       >
         {orders.map(({ header, by, direction }, position) => (
           <option key={`${by} ${direction}`} value={position}>
-            By {header.toLowerCase()}, {DIRECTIONS[direction]}
+            {header}, {DIRECTIONS[direction]}
           </option>
         ))}
       </Select>

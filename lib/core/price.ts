@@ -107,7 +107,7 @@ export function priceNode(book: PriceBook, billed: Billable | undefined, machine
   if (own) return own
   return billed
     ? priceOf(book, billed)
-    : { unpriced: "No price is entered for it. An admin can, on its account's page." }
+    : { unpriced: "Nobody has entered a price for it. An admin can, on its account's page." }
 }
 
 export const toCents = (amount: number): number => Math.round(amount * 100) / 100
