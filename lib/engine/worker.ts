@@ -22,7 +22,7 @@ import { watchAccount } from './watch'
 /** Jobs are fetched this many at a time, and handed back when no slot comes free for them. */
 const LOCAL_QUEUE = { size: 128, ttl: 1000 }
 /** Jobs that end within this time are marked done together. */
-const BATCH_MS = 20
+const BATCH_MS = 200
 /** Only a safety net: a new job wakes a worker by notification, and a delayed one by a timer. */
 const QUEUE_POLL_MS = 10_000
 const TIMER_MARGIN_MS = 5

@@ -27,7 +27,7 @@ if [ $# = 3 ]; then
       case $line in
         "echo Z"*) fault= ;;
         echo*) meet "$line" "$line" /dev/null && line="${fault:+echo --err '$said';}$line" && fault= ;;
-        *) file=${line##* } && meet "$line" "${line%% *}" "${file//\'/}" ;;
+        *) file=${line##* } && meet "${line%% *}" "${line%% *}" "${file//\'/}" ;;
       esac
       case $fault in
         '') ;;
