@@ -29,7 +29,8 @@ const canRunInNamespace = (program) =>
 const canRunTerraform = () =>
   existsSync(`${TERRAFORM_PLUGINS}/registry.terraform.io/hashicorp/google`) && canRunInNamespace('terraform')
 
-export const findChromium = () => process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
+export const findChromium = () =>
+  process.env.CHROMIUM ?? findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
 
 const LIBVIRT_PROGRAMS =
   'apt-get libvirtd virsh qemu-system-x86_64 qemu-img dnsmasq iptables ip syslinux mcopy mkfs.vfat sshd ssh openssl as swtpm swtpm_setup'.split(
@@ -88,7 +89,7 @@ export const NEEDS = {
   chromium: {
     suites: 'browser tests',
     isMet: findChromium,
-    debian: ['chromium'],
+    debian: ['chromium-headless-shell'],
     hint: 'or set CHROMIUM to the path of a Chrome or Chromium',
   },
   libvirt: {
