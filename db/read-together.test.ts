@@ -1,6 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { expect, test } from 'vitest'
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { readTogether } from './read-together'
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }))
+afterEach(() => void vi.useRealTimers())
 
 function heldReads() {
   const reads = []
@@ -32,6 +35,16 @@ test('a read that fails reaches only those who shared it', async () => {
   reads[0].reject(new Error('lost'))
   await expect(early).rejects.toThrow('lost')
   await nextTurn()
+  reads[1].resolve((key) => key)
+  expect(await late).toBe('b')
+})
+
+test('a read that hangs holds up nobody for long', async () => {
+  const { reads, ask } = heldReads()
+  void ask('a')
+  await nextTurn()
+  const late = ask('b')
+  await vi.advanceTimersByTimeAsync(250)
   reads[1].resolve((key) => key)
   expect(await late).toBe('b')
 })

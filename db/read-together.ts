@@ -1,3 +1,17 @@
+/** A query on a connection that has silently died must not hold up those behind it. */
+const MAX_WAIT_MS = 250
+
+function whenOverOrLate(query: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, MAX_WAIT_MS)
+    const over = (): void => {
+      clearTimeout(timer)
+      resolve()
+    }
+    query.then(over, over)
+  })
+}
+
 /**
  * Makes one query answer all who ask while the one before is under way. It begins after they have asked, so each answer
  * is as fresh as a query of their own. Not for use in a transaction, and nobody may alter an answer.
@@ -6,16 +20,17 @@ export function readTogether<Key, Answer>(
   read: (keys: Key[]) => Promise<(key: Key) => Answer>,
 ): (key: Key) => Promise<Answer> {
   let open: { keys: Set<Key>; answerOf: Promise<(key: Key) => Answer> } | undefined
-  let last: Promise<unknown> = Promise.resolve()
+  let turn = Promise.resolve()
 
   return async (key) => {
     if (!open) {
       const keys = new Set<Key>()
-      const answerOf = last.then(() => {
+      const answerOf = turn.then(() => {
         open = undefined
-        return read([...keys])
+        const query = read([...keys])
+        turn = whenOverOrLate(query)
+        return query
       })
-      last = answerOf.catch(() => {})
       open = { keys, answerOf }
     }
     open.keys.add(key)

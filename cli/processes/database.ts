@@ -1,4 +1,5 @@
 import { statfsSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { startEmbeddedDatabase } from '@/db/embedded/server'
 import { startUpkeep } from '@/db/embedded/upkeep'
 import { log } from '@/lib/store/log'
@@ -26,4 +27,6 @@ async function start(): Promise<Service> {
   return { stop: () => stopUpkeep().then(database.stop) }
 }
 
+// Its work is in WebAssembly, so it has no use for the 32 MB that V8 would give to short-lived objects.
+setFlagsFromString('--semi-space-growth-factor=1')
 runAsChild(start, { alwaysStops: true, explain })

@@ -7,9 +7,16 @@ import { clusterOfResource, stalenessOf } from '../resources/view'
 import type { PastHealth } from './past-health'
 import type { NodeView } from './views'
 
+const {
+  digest: _digest,
+  resourceId: _resourceId,
+  kubernetesName: _kubernetesName,
+  ...shownColumns
+} = getTableColumns(nodes)
+
 /** For a query that joins `resources`. */
 export const nodeColumns = {
-  ...getTableColumns(nodes),
+  ...shownColumns,
   resource: {
     id: resources.id,
     name: resources.name,
@@ -22,7 +29,7 @@ export const nodeColumns = {
   load: nodeLoad,
 }
 
-type Joined = NodeRow &
+type Joined = Pick<NodeRow, keyof typeof shownColumns> &
   Pick<NodeView, 'resource' | 'cluster'> & {
     staleSince: Date | null
     load: Pick<NodeView, 'capacity' | 'usage'> | null

@@ -79,28 +79,31 @@ function missingSince({ id, status }: AccountView, families: Family[]): string |
 /** Counts no node's row: each resource carries its own counts. */
 export async function getOverview(caller: Caller): Promise<OverviewView> {
   const scope = await accountScope(caller)
-  const [families, viewAccount, troubled, leftovers, unfinishedOperations, pending] = await Promise.all([
-    allFamilies(caller, scope),
-    accountViewer(caller, scope.all),
-    troubledOperations(caller, scope),
-    database()
-      .select({ accountId: parts.accountId, total: count() })
-      .from(parts)
-      .where(and(inArray(parts.accountId, scope.ids), isNotNull(parts.leftAt)))
-      .groupBy(parts.accountId),
-    database().$count(operations, and(inArray(operations.accountId, scope.ids), isNull(operations.finishedAt))),
-    pendingConcerns(scope.ids),
-  ])
+  const [families, viewAccount, troubled, leftovers, unfinishedOperations, pending, ofRollouts, ofSchedules] =
+    await Promise.all([
+      allFamilies(caller, scope),
+      accountViewer(caller, scope.all),
+      troubledOperations(caller, scope),
+      database()
+        .select({ accountId: parts.accountId, total: count() })
+        .from(parts)
+        .where(and(inArray(parts.accountId, scope.ids), isNotNull(parts.leftAt)))
+        .groupBy(parts.accountId),
+      database().$count(operations, and(inArray(operations.accountId, scope.ids), isNull(operations.finishedAt))),
+      pendingConcerns(scope.ids),
+      rolloutConcerns(scope),
+      scheduleConcerns(scope.ids),
+    ])
   const summaries = families.map(summaryOf)
   const ailing = summaries.flatMap(({ ailing }) => ailing).sort(worstFirst)
   const sicknesses = await sicknessesOf(ailing.filter(({ nodes }) => nodes.unhealthy > 0).slice(0, MAX_CONCERNS))
   const accounts = scope.all.map(viewAccount)
   const concerns = [
     ...accounts.flatMap((account) => accountConcerns(account, missingSince(account, families))),
-    ...(await rolloutConcerns(scope)),
+    ...ofRollouts,
     ...troubled.map(operationConcern),
     ...pending,
-    ...(await scheduleConcerns(scope.ids)),
+    ...ofSchedules,
     ...ailing.flatMap((resource) => resourceConcerns(resource, sicknesses.get(resource.id))),
     ...summaries.flatMap(({ ageing }) => ageing).flatMap((resource) => versionConcerns(resource)),
     ...leftovers.map((row) => leftoverConcern(viewAccount(scope.of(row)), row.total)),

@@ -1,6 +1,7 @@
-import { and, eq, gt, isNull, or, sql } from 'drizzle-orm'
+import { and, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { database } from '@/db/client'
+import { readTogether } from '@/db/read-together'
 import { accounts, sessions, tokens, users } from '@/db/schema'
 import { atLeast, type Role } from '@/lib/core/roles'
 import { hashToken } from '@/lib/store/passwords'
@@ -11,14 +12,19 @@ const USE_NOTED_EVERY_MS = 3_600_000
 
 const person = { id: users.id, email: users.email }
 
+const findSession = readTogether(async (ids: string[]) => {
+  const rows = await database()
+    .select({ id: sessions.id, person, held: heldRolesWhere(sessions.usesGroups), usesGroups: sessions.usesGroups })
+    .from(sessions)
+    .innerJoin(users, eq(users.id, sessions.userId))
+    .where(and(inArray(sessions.id, ids), gt(sessions.expiresAt, sql`now()`), isNull(users.disabledAt)))
+  return (id) => rows.find((row) => row.id === id)
+})
+
 /** `null` for a session that has ended, or whose person has been disabled. */
 export async function callerFromSession(sessionId: string): Promise<Caller | null> {
   if (!z.guid().safeParse(sessionId).success) return null
-  const [row] = await database()
-    .select({ person, held: heldRolesWhere(sessions.usesGroups), usesGroups: sessions.usesGroups })
-    .from(sessions)
-    .innerJoin(users, eq(users.id, sessions.userId))
-    .where(and(eq(sessions.id, sessionId), gt(sessions.expiresAt, sql`now()`), isNull(users.disabledAt)))
+  const row = await findSession(sessionId)
   if (!row) return null
   return { ...row.person, ...foldRoles(row.held), via: { type: 'session', id: sessionId, usesGroups: row.usesGroups } }
 }
@@ -52,20 +58,26 @@ export async function callerLeftBy({
   return { id, email, ...roles, via: token ? { type: 'token', ...token, expiresAt: null } : { type: 'session', id } }
 }
 
-/** A token holds what its owner holds at this moment, and no more than its ceiling. */
-export async function callerFromToken(token: string): Promise<Caller | null> {
+const findToken = readTogether(async (hashes: string[]) => {
   const { id, name, ceiling, expiresAt, usesGroups } = tokens
   const isLive = and(or(isNull(expiresAt), gt(expiresAt, sql`now()`)), isNull(users.disabledAt))
-  const [row] = await database()
+  const rows = await database()
     .select({
       person,
       held: heldRolesWhere(tokens.usesGroups),
       token: { id, name, ceiling, expiresAt, usesGroups },
       usedAt: tokens.usedAt,
+      hash: tokens.hash,
     })
     .from(tokens)
     .innerJoin(users, eq(users.id, tokens.userId))
-    .where(and(eq(tokens.hash, hashToken(token)), isLive))
+    .where(and(inArray(tokens.hash, hashes), isLive))
+  return (hash) => rows.find((row) => row.hash === hash)
+})
+
+/** A token holds what its owner holds at this moment, and no more than its ceiling. */
+export async function callerFromToken(token: string): Promise<Caller | null> {
+  const row = await findToken(hashToken(token))
   if (!row) return null
   if (Date.now() - (row.usedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS) {
     await database().update(tokens).set({ usedAt: new Date() }).where(eq(tokens.id, row.token.id))
