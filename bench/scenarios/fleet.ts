@@ -1,4 +1,6 @@
 import path from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { CloudCall, Driver } from '@/lib/core/driver'
 import { loadDriver } from '@/lib/providers/drivers'
 import { spawnNodeyard } from '@/test/command'
 import { startDatabase } from '@/test/database'
@@ -44,7 +46,21 @@ async function timeRestore({ database, defer }: Bench, product: Product, memory:
   return timeLocal(memory, args, { ...product.env, DATABASE_URL: empty.url })
 }
 
-async function timeIdleSync({ api, sql }: Product) {
+/** The worker's own listings draw on the same quotas, so a sync beside one of them would be timed with it. */
+async function putOffListings({ sql }: Product) {
+  const listings = `from graphile_worker.jobs where task_identifier = 'sync'`
+  for (let isListing = true; isListing; await delay(250)) {
+    await sql(
+      `select graphile_worker.reschedule_jobs(array(select id ${listings}), run_at := now() + interval '1 minute')`,
+    )
+    isListing =
+      (await sql(`select ${listings} and (locked_at is not null or run_at < now() + interval '50 s')`)).length > 0
+  }
+}
+
+async function timeIdleSync(product: Product) {
+  const { api, sql } = product
+  await putOffListings(product)
   const versions = 'select max(xmin::text::bigint) as newest from nodes'
   const [{ newest }] = await sql(versions)
   const { items } = await api('GET', '/accounts')
@@ -53,13 +69,25 @@ async function timeIdleSync({ api, sql }: Product) {
   return { ms, written: Number(count) }
 }
 
-/** The drivers' listings through the SDKs, with no request budget and nothing compared or stored. The first round warms them up. */
+/** Allows in every second the most that a budget allows in any one. For TKE that is just the vendor's limit. */
+function withinQuotas({ budgetOf }: Driver) {
+  const freeAt = new Map<string | undefined, number>()
+  return async (call: CloudCall) => {
+    const { name, perSecond, burst } = budgetOf(call)
+    const turn = Math.max(freeAt.get(name) ?? 0, performance.now())
+    freeAt.set(name, turn + 1000 / (perSecond + burst))
+    await delay(turn - performance.now())
+  }
+}
+
+/** The drivers' listings through the SDKs, with nothing compared or stored. The first round warms them up. */
 async function timeFetching(sandbox: TestSandbox) {
   const published = await sandbox.admin('GET', '/accounts')
   const connections = await Promise.all(
-    published.map(async ({ provider, settings }) =>
-      (await loadDriver(provider)).connect(settings, { beforeCall: async () => {} }),
-    ),
+    published.map(async ({ provider, settings }) => {
+      const driver = await loadDriver(provider)
+      return driver.connect(settings, { beforeCall: withinQuotas(driver) })
+    }),
   )
   const [, ms] = await repeat(2, () => timed(() => Promise.all(connections.map((connection) => connection.list()))))
   await Promise.all(connections.map((connection) => connection.close()))
