@@ -43,6 +43,7 @@ it('says what is wrong without quoting the file', () => {
 })
 
 it('judges a server by every address that its name leads to', async () => {
+  vi.stubEnv('NODEYARD_KUBERNETES_LOOPBACK', undefined)
   const leadingTo = (...addresses: string[]) => serverAddresses(server, async () => addresses)
   expect(await leadingTo('10.0.0.1')).toEqual(['10.0.0.1'])
   await expect(leadingTo('10.0.0.1', '169.254.0.1')).rejects.toThrow('link-local')

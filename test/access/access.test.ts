@@ -80,8 +80,10 @@ const UNAUDITED_TABLES = [
   'attempts',
   'worker_heartbeats',
   'request_budgets',
+  // A plan renews an old price list in the background, at a moment of its own.
+  'price_lists',
 ]
-const UNAUDITED_COLUMNS = '{listed_at,listed_order,fresh_until,used_at,observed_order,digest}'
+const UNAUDITED_COLUMNS = '{listed_at,listed_order,fresh_until,used_at,observed_order,digest,prices_version}'
 
 async function snapshot() {
   const tables = (await database().execute(sql`select tablename from pg_tables where schemaname = 'public' order by 1`))
