@@ -5,6 +5,7 @@ import { isBuilt, ROOT } from '../checkout.mjs'
 import { tallyPlaywright, tallyVitest } from './reports.mjs'
 
 const REPORTS = path.join(ROOT, '.cache/reports')
+const VITEST_REPORTERS = ['--reporter=default', '--reporter=./scripts/test/vitest-report.mjs']
 
 const succeeds = (args, env = {}) =>
   spawnSync('npm', args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } }).status === 0
@@ -34,8 +35,7 @@ export const STAGES = {
     run: () =>
       runner(
         'vitest',
-        (report) =>
-          succeeds(['exec', '--', 'vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${report}`]),
+        (report) => succeeds(['exec', '--', 'vitest', 'run', ...VITEST_REPORTERS, `--outputFile=${report}`]),
         tallyVitest,
       ),
   },
