@@ -1,7 +1,7 @@
-import { Pool } from 'pg'
 import { expect, it, onTestFinished } from 'vitest'
 import { startDatabase } from '@/test/database'
 import { has } from '@/test/needs'
+import { createPool } from './client'
 import { migrateDatabase } from './migrate'
 import { setupAdvice } from './setup-advice'
 
@@ -19,7 +19,7 @@ it.each([
 
 it.skipIf(!has('postgres'))('names what a role lacks, and the migration works once that is done', async () => {
   const server = await startDatabase('postgres', { migrated: false })
-  const admin = new Pool({ connectionString: server.url, max: 1 })
+  const admin = createPool(server.url, 1)
   onTestFinished(() => admin.end().then(server.stop))
   const migrate = () => migrateDatabase(server.url.replace('postgres@', 'app@')).then(() => 'migrated', setupAdvice)
 
