@@ -45,9 +45,12 @@ export function billOf(book: PriceBook, resource: Costed): Bill {
   const { wantedNodes, zones, billed, pool, phase } = resource
   const quote = priceNode(book, billed?.node, pool?.machine)
   if (!isPriced(quote)) return { charge: null, unpricedNodes: wantedNodes, unpriced: quote.unpriced }
-  const stopped = phase === 'stopped' ? wantedNodes : Math.min(wantedNodes, sumCounts(zones).stopped)
-  const monthly = (wantedNodes - stopped) * quote.monthly + stopped * quote.whileStopped
-  return { charge: chargeAt(quote, monthly), unpricedNodes: 0, unpriced: null }
+  const attached = Math.min(wantedNodes, billed?.attached?.length ?? 0)
+  const own = wantedNodes - attached
+  const stopped = phase === 'stopped' ? own : Math.min(own, sumCounts(zones).stopped)
+  const monthly = (own - stopped) * quote.monthly + stopped * quote.whileStopped
+  const unpriced = attached > 0 ? 'Attached machines were bought outside the pool, and have no price.' : null
+  return { charge: chargeAt(quote, monthly), unpricedNodes: attached, unpriced }
 }
 
 export type Cost = Omit<Charge, 'source'> & { source: Price['source'] | 'mixed' }

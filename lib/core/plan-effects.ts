@@ -42,7 +42,12 @@ export type PlanEffects = {
   joinedAccountId?: string
 }
 
-export const isDestroyed = ({ fate }: NodeLoss): boolean => fate !== 'rolled' && fate !== 'stopped'
+const isDestroyed = ({ fate }: NodeLoss): boolean => fate === 'deleted' || fate === 'rebuilt'
+
+export const isDetached = ({ fate }: NodeLoss): boolean => fate === 'detached'
+
+/** The cluster loses these nodes, whether or not their machines live on. */
+export const isRemoved = (loss: NodeLoss): boolean => isDestroyed(loss) || isDetached(loss)
 
 export const countOf = (losses: Pick<NodeLoss, 'count'>[]): number => losses.reduce((sum, { count }) => sum + count, 0)
 
@@ -61,4 +66,6 @@ export function countDestroyed({ nodes = [], disks = [] }: PlanEffects): { nodes
   return { nodes: countOf(destroyed), disks: destroyed.reduce((sum, { diskCount }) => sum + diskCount, disks.length) }
 }
 
-export const countRolled = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter((loss) => !isDestroyed(loss)))
+export const countRemoved = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter(isRemoved))
+
+export const countRolled = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter((loss) => !isRemoved(loss)))

@@ -16,7 +16,12 @@ export type BillableLine = { rate: string; quantity: number; isDisk?: true }
 export type Billable = { list: JsonObject; lines: BillableLine[] } | { unpriced: string }
 
 /** A cluster's `node` is one of those that it is created with. A control plane that is free is left out. */
-export type Billables = { node?: Billable; controlPlane?: Billable }
+export type Billables = {
+  node?: Billable
+  controlPlane?: Billable
+  /** The `cloudId`s of a pool's machines that were bought outside it. `node` says nothing of what they cost. */
+  attached?: string[]
+}
 
 /** The rate in a list that a vendor quotes for one whole purchase. */
 export const QUOTED = 'this purchase'

@@ -7,7 +7,7 @@ import { presentSpec } from '@/lib/core/merge'
 import type { ObservedResource } from '@/lib/core/observation'
 import { isOwnStep, isWait } from '@/lib/core/operation'
 import { unownedIn } from '@/lib/core/ownership'
-import { countDestroyed } from '@/lib/core/plan-effects'
+import { countRemoved } from '@/lib/core/plan-effects'
 import { sizesLeftBy } from '@/lib/core/plan-result'
 import { fieldAt, shapeOf } from '@/lib/core/shape'
 import type { PlannedStep } from '@/lib/core/step'
@@ -77,7 +77,7 @@ function lacksNamedNode({ nodeIds, effects }: Plan, { nodes }: ObservedResource)
 function sizeReason(plan: Plan, { wantedNodes }: ObservedResource, sent: PlannedStep[]): string | undefined {
   const { name, action, nodesBefore, nodesAfter, nodesAtMost } = plan
   // Protection has judged the plan by the nodes that it showed as staying.
-  const going = countDestroyed(plan.effects).nodes
+  const going = countRemoved(plan.effects)
   if (action === 'verb' && sent.length === 0 && going > 0 && going < nodesBefore && wantedNodes <= going)
     return `${name} has shrunk to ${count(wantedNodes, 'node')}, so this would now leave it none.`
   if (ignoresSize(plan)) return undefined

@@ -1,6 +1,6 @@
 import { those } from '../consequences'
 import type { PlanAction } from '../operation'
-import { countDestroyed, countOf, isDestroyed, type PlanEffects } from '../plan-effects'
+import { countDestroyed, countOf, countRemoved, isDetached, isRemoved, type PlanEffects } from '../plan-effects'
 import { count, listWords } from '../words'
 import { type Draining, planDraining } from './drain'
 import type { Confirmation, PlanFacts, PlanRole } from './facts'
@@ -14,14 +14,14 @@ const TAKES_RESOURCE: PlanAction[] = ['delete', 'replace']
 
 /** More than the surplus nodes of a smaller pool, which hold nothing that another node could not. */
 function destroysForGood(action: PlanAction, { nodes = [], disks = [], parts = [] }: PlanEffects): boolean {
-  const beyondSurplus = nodes.filter(isDestroyed).some(({ pickedBy }) => pickedBy === 'change' || pickedBy === 'person')
+  const beyondSurplus = nodes.filter(isRemoved).some(({ pickedBy }) => pickedBy === 'change' || pickedBy === 'person')
   return TAKES_RESOURCE.includes(action) || beyondSurplus || disks.length + parts.length > 0
 }
 
 function confirmDestruction({ action, name, effects }: PlanFacts): Confirmation {
   const { nodes: losses = [], disks = [], parts = [] } = effects
-  const detached = countOf(losses.filter(({ fate }) => fate === 'detached'))
-  const nodes = countDestroyed(effects).nodes - detached
+  const detached = countOf(losses.filter(isDetached))
+  const { nodes } = countDestroyed(effects)
   const what = those(
     action === 'delete' && name,
     nodes > 0 && count(nodes, 'node'),
@@ -47,7 +47,7 @@ export function assessPlan(facts: PlanFacts): Assessment {
   const exceedsScaling =
     TAKES_RESOURCE.includes(action) ||
     parts.length > 0 ||
-    nodes.some((loss) => loss.fate === 'rebuilt' || (isDestroyed(loss) && loss.pickedBy === 'change'))
+    nodes.some((loss) => loss.fate === 'rebuilt' || (isRemoved(loss) && loss.pickedBy === 'change'))
   return {
     ...draining,
     role: exceedsScaling ? 'editor' : facts.role,
@@ -85,6 +85,6 @@ interface StoredFacts {
 export function breaksProtection({ action, effects, nodesBefore, nodesAfter }: StoredFacts): boolean {
   if (action === 'orphan') return false
   // Nodes that are replaced go before their new ones come, so the size afterwards does not tell.
-  const empties = nodesBefore > 0 && (nodesAfter === 0 || countDestroyed(effects).nodes >= nodesBefore)
+  const empties = nodesBefore > 0 && (nodesAfter === 0 || countRemoved(effects) >= nodesBefore)
   return empties || (action !== 'verb' && destroysForGood(action, effects))
 }

@@ -121,6 +121,9 @@ it('tells what goes beyond a review, entry by entry', () => {
   expect(beyond({}, {}, { effects: { nodes: [{ fate: 'deleted', count: 2, diskCount: 0 }] } })).toBe(
     'destroy 2 nodes (reviewed: 0)',
   )
+  const losing = (fate) => planOf({}, {}, { effects: { nodes: [{ fate, count: 1, diskCount: 0 }] } })
+  expect(beyondReview(shape, losing('detached'), losing('deleted'))).toEqual(['destroy 1 node (reviewed: 0)'])
+  expect(beyondReview(shape, reviewed, losing('detached'))).toEqual(['detach 1 node (reviewed: 0)'])
   expect(beyond({}, {}, { confirmations: [{ id: 'lose-pods' }] })).toContain('"lose-pods"')
   expect(beyond({}, {}, { action: 'replace' })).toContain('replace it')
 })

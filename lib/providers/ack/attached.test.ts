@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { database } from '@/db/client'
 import { resources } from '@/db/schema'
 import type { Spec } from '@/lib/core/json'
+import { planRevert } from '@/lib/services/drift/revert'
 import { setProtection } from '@/lib/services/guard-rails/protect'
 import { setGuardRails } from '@/lib/services/guard-rails/set'
 import { retryOperation } from '@/lib/services/operations/retry'
@@ -35,6 +36,36 @@ async function mixedPool(name: string, own: number) {
   const lent = buy(name)
   return { lent, id: await b.create(name, { ...subject.spec(own + 1), instances: [lent] }) }
 }
+
+it("prices a pool's own machines, and counts an attached one as neither bought, saved nor destroyed", async () => {
+  const plain = (await b.plan('plain', subject.spec(2))).cost.after
+  const { lent, id } = await mixedPool('priced', 2)
+  expect(await b.pool(id)).toMatchObject({
+    cost: { monthly: plain, unpricedNodes: 1 },
+    unpriced: expect.stringContaining('Attached'),
+  })
+
+  const unchanged = { cost: { before: plain, after: plain, increase: 0 }, destroys: { nodes: 0 } }
+  expect(await b.edit(id, { instances: [lent, buy('dearer')] })).toMatchObject(unchanged)
+  expect(await b.edit(id, { instances: [] })).toMatchObject(unchanged)
+  const nodes = [(await b.nodes(id)).find(({ cloudId }) => cloudId === lent).id]
+  expect(await planVerb(b.admin, id, { verb: 'remove-node', nodes })).toMatchObject(unchanged)
+  expect((await planVerb(b.admin, id, { verb: 'replace', nodes })).cost.increase).toBeCloseTo(plain / 2, 1)
+  expect(await planDelete(b.admin, id)).toMatchObject({ cost: { before: plain, after: 0 }, destroys: { nodes: 2 } })
+})
+
+it('reverts an attachment that was made in the console by detaching the machine, which lives on', async () => {
+  const { id, lent } = await mixedPool('drifted', 1)
+  const applied = sql`(applied::jsonb - 'instances') || '{"desired_size": 1}'`
+  await database().update(resources).set({ applied, digest: null }).where(eq(resources.id, id))
+  await b.refresh()
+  expect((await stateOf(id)).drift.map(({ path }) => path).sort()).toEqual(['desired_size', 'instances'])
+  const plan = await planRevert(b.admin, id)
+  expect(plan).toMatchObject({ steps: [{ title: expect.stringMatching(/^Detach/) }], destroys: { nodes: 0 } })
+  await b.succeed(plan)
+  expect(await stateOf(id)).toEqual({ instances: undefined, size: 1, nodes: 1, drift: [] })
+  expect(machine(lent)).toMatchObject({ isAttached: false })
+})
 
 describe('attaching', () => {
   it('creates a pool of existing machines alone, and names each disk that it erases', async () => {

@@ -43,6 +43,7 @@ export function billableNode(spec: Partial<PricedSpec>, region: string | null | 
 
 export const poolBillables = (spec: PoolSpec, region: string | null): Billables => ({
   node: billableNode(spec, region),
+  attached: spec.instances,
 })
 
 export function clusterBillables(spec: ClusterSpec, region: string | null): Billables {

@@ -5,13 +5,22 @@ import { addCharges, billOf, type Cost } from '@/lib/core/cost'
 import { type Spec, stableJson } from '@/lib/core/json'
 import type { Kind } from '@/lib/core/kind'
 import type { PlanCost } from '@/lib/core/plan-cost'
+import { isDetached } from '@/lib/core/plan-effects'
 import { isPriced, listsOf, type PriceBook, priceNode, priceOf, type Quote, toCents } from '@/lib/core/price'
 import { pricesFor } from '@/lib/engine/costs/prices'
 import { askOnce } from '@/lib/engine/shared-reads'
 import type { PlanDraft } from './plan-draft'
 
-/** A resource before or after a plan. Without a spec, it does not exist. `atMost` is for a maximum that the spec does not tell. */
-export type Side = { spec: Spec | null; nodes: number; stopped?: number; atMost?: number | null }
+/** A resource before or after a plan. Without a spec, it does not exist. */
+export type Side = {
+  spec: Spec | null
+  nodes: number
+  stopped?: number
+  /** For a maximum that the spec does not tell. */
+  atMost?: number | null
+  /** The `cloudId`s of machines that have left, though the spec may still list them. */
+  detached?: string[]
+}
 
 type Term = [quote: Quote | undefined, running: number, stopped?: number]
 
@@ -26,8 +35,11 @@ function chargesOf(terms: Term[]): { charges: Cost[]; unpriced: string | undefin
   }
 }
 
-function describe(book: PriceBook, kind: Kind, location: string | null, { spec, nodes, stopped = 0, atMost }: Side) {
+function describe(book: PriceBook, kind: Kind, location: string | null, side: Side) {
+  const { spec, stopped = 0, atMost, detached = [] } = side
   const [billed, pool] = spec ? [kind.billed?.(spec, location), kind.pool?.read(spec)] : []
+  // No plan buys or releases an attached machine, so none changes what it costs.
+  const nodes = Math.max(0, side.nodes - (billed?.attached?.filter((id) => !detached.includes(id)).length ?? 0))
   const node = priceNode(book, billed?.node, pool?.machine)
   const controlPlane = billed?.controlPlane && priceOf(book, billed.controlPlane)
   const most = Math.max(nodes, (pool?.size.autoscaled && (pool.size.max ?? atMost)) || 0)
@@ -136,13 +148,19 @@ export async function costOfPlan(
 ): Promise<PlanCost | null> {
   const { action, before = null, after = null, nodesBefore, nodesAfter, resourceId } = draft
   if (['orphan', 'clean-up', 'write-secret'].includes(action) || (action === 'none' && !before)) return null
-  if (action === 'verb' && nodesAfter === nodesBefore) return null
+  const detached = (draft.effects?.nodes ?? []).filter(isDetached).flatMap(({ nodes = [] }) => nodes)
+  if (action === 'verb' && nodesAfter === nodesBefore && detached.length === 0) return null
   const location = observed
     ? observed.location
     : await askOnce(`location ${resourceId ?? clusterId}`, () => locationOf(resourceId ?? clusterId))
   if (kind.category === 'cluster') return action === 'verb' ? null : costOfClusterChange(account, kind, location, draft)
   return costOfChange(account, kind, location, {
     before: { spec: before, nodes: nodesBefore },
-    after: { spec: after, nodes: nodesAfter, atMost: draft.nodesAtMost },
+    after: {
+      spec: after,
+      nodes: nodesAfter,
+      atMost: draft.nodesAtMost,
+      detached: detached.map(({ cloudId }) => cloudId),
+    },
   })
 }

@@ -6,7 +6,7 @@ import { arrangeJoined, type JoinedCluster, labelSteps } from '@/lib/core/join/s
 import type { Spec } from '@/lib/core/json'
 import type { ObservedNode } from '@/lib/core/observation'
 import { OWN_STEPS, type PlanAction } from '@/lib/core/operation'
-import { isDestroyed } from '@/lib/core/plan-effects'
+import { isRemoved } from '@/lib/core/plan-effects'
 import { errorAt } from '@/lib/core/problem'
 import type { PlannedStep } from '@/lib/core/step'
 import { listWords } from '@/lib/core/words'
@@ -137,7 +137,7 @@ export async function withJoin<Work extends JoinedWork>(subject: Subject, pool: 
   const steps = work.steps.map((step) => (isBuild(step) ? { ...step, ticket } : step))
 
   const { effects = {} } = work
-  const losses = (effects.nodes ?? []).filter(isDestroyed)
+  const losses = (effects.nodes ?? []).filter(isRemoved)
   const staying = losses.length > 0 ? await removalObstacle(link) : undefined
   if (staying && 'api' in link && losses.some(({ fate }) => fate === 'rebuilt'))
     throw invalid([errorAt('', `A rebuilt machine can join only once its old Node is gone. ${staying}`)])
