@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events'
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
 import { database } from '@/db/client'
 import { steps } from '@/db/schema'
+import { OWN_STEPS } from '@/lib/core/operation'
 import { createAccount } from '@/lib/services/accounts/create'
 import { updateAccount } from '@/lib/services/accounts/update'
 import { getOperation } from '@/lib/services/operations/get'
@@ -85,6 +86,22 @@ it('moves an operation whose worker died after a second job had taken the place 
   await query(`select graphile_worker.remove_job($1)`)
   await b.startWorker()
   expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
+})
+
+it('wakes an operation that lacked the lock, when the holder gives it up in the same transaction', async () => {
+  await b.stopWorker()
+  const begun = [await b.begin(await b.plan('holder', poolOf(1))), await b.begin(await b.plan('asker', poolOf(1)))]
+  const runs = () => Promise.all(begun.map(({ id }) => loadRun(database(), id)))
+  expect(await Promise.all((await runs()).map(takeTurn))).toEqual([true, false])
+  const [holder, asker] = await runs()
+  const waiting = { ...holder, plan: { ...holder.plan, steps: [{ type: OWN_STEPS.drain }] } }
+  expect(await Promise.all([asker, waiting].map(takeTurn))).toEqual([false, true])
+  const jobs = await database().$client.query('select from graphile_worker.jobs where key = $1', [
+    `advance:${begun[1].id}`,
+  ])
+  expect(jobs.rowCount).toBe(1)
+  await b.startWorker()
+  for (const { id } of begun) expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
 })
 
 it('gives the first in line no second job, which could take its step over, when another joins', async () => {

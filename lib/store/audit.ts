@@ -26,21 +26,22 @@ export interface AuditEntry {
 
 /** Call it in the transaction of the change, so that both commit or neither does. */
 export async function writeAudit(db: Queryable, actor: Actor, entry: AuditEntry): Promise<void> {
-  await db.execute(auditInsert(db, actor, entry))
+  await db.execute(auditInsert(db, [{ ...entry, actor }]))
 }
 
-/** The same, for `writeTogether`. */
-export function auditInsert(db: Queryable, actor: Actor, entry: AuditEntry): SQLWrapper {
-  const { account, target, outcome = 'done', detail, ...rest } = entry
-  return db.insert(audit).values({
-    ...rest,
-    outcome,
-    detail: actor.via?.type === 'token' ? { ...detail, token: actor.via.name } : detail,
-    actorId: actor.id,
-    actor: actor.email,
-    accountId: account?.id,
-    accountName: account?.name,
-    targetId: target?.id,
-    targetName: target?.name,
-  })
+/** The same for several entries, and for `writeTogether`. */
+export function auditInsert(db: Queryable, entries: (AuditEntry & { actor: Actor })[]): SQLWrapper {
+  return db.insert(audit).values(
+    entries.map(({ actor, account, target, outcome = 'done', detail, ...rest }) => ({
+      ...rest,
+      outcome,
+      detail: actor.via?.type === 'token' ? { ...detail, token: actor.via.name } : detail,
+      actorId: actor.id,
+      actor: actor.email,
+      accountId: account?.id,
+      accountName: account?.name,
+      targetId: target?.id,
+      targetName: target?.name,
+    })),
+  )
 }

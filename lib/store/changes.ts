@@ -12,7 +12,7 @@ export const notifyChange = (accountId: string | SQL): SQL =>
   sql`pg_notify(${CHANGES_CHANNEL}, ${accountId}::text || ' ' || ${crypto.randomUUID()}::text)`
 
 /** Wakes whoever waits for this operation to end or to need a person, once the transaction commits. */
-export const notifyEnding = (operationId: string): SQL => sql`pg_notify(${ENDINGS_CHANNEL}, ${operationId})`
+export const notifyEnding = (operationId: string | SQL): SQL => sql`pg_notify(${ENDINGS_CHANNEL}, ${operationId}::text)`
 
 export async function announceChange(db: Queryable, accountId: string): Promise<void> {
   await db.execute(sql`select ${notifyChange(accountId)}`)

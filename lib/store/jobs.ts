@@ -12,13 +12,22 @@ export const DEAD_AFTER_MS = 10_000
 /** Tells a worker in this process of each delayed job, so that it can wake on time between two polls of the queue. */
 export const delayedJobs = new EventEmitter<{ due: [delayMs: number] }>()
 
-/** For a statement that adds a job beside its own work. Once it has run, tell `delayedJobs`. Listings go last. */
-export const addJob = (task: Task, id: string, delayMs: number): SQL => sql`
-  graphile_worker.add_job(${task}, json_build_object('id', ${id}::text), job_key := ${task}::text || ':' || ${id}::text,
-    run_at := now() + ${delayMs}::float * interval '1 millisecond', priority := (${task}::text = 'sync')::int)`
+/** How long each is put off, by id. */
+export type Delays = Record<string, number>
 
-/** One job waits for each task and id: a later call moves it. Call it in the transaction that changes the row. */
-export async function enqueue(db: Queryable, task: Task, id: string, delayMs = 0): Promise<void> {
-  await db.execute(sql`select from ${addJob(task, id, delayMs)}`)
-  if (delayMs > 0) delayedJobs.emit('due', delayMs)
+/** For a statement that adds jobs beside its own work. Once it has run, tell `delayedJobs`. Listings go last. */
+export const addJobs = (task: Task, delays: Delays): SQL => sql`(
+  select count(*) from graphile_worker.add_jobs(array(
+    select row(${task}::text, json_build_object('id', id), null, now() + ms::float * interval '1 millisecond', null,
+      ${task}::text || ':' || id, ${Number(task === 'sync')}::smallint, null)::graphile_worker.job_spec
+    from json_each_text(${JSON.stringify(delays)}) as given (id, ms))))`
+
+/** One job waits for each task and id: a later call moves it. Call it in the transaction that changes the rows. */
+export async function enqueueEach(db: Queryable, task: Task, delays: Delays): Promise<void> {
+  const distinct = new Set(Object.values(delays))
+  if (distinct.size > 0) await db.execute(sql`select ${addJobs(task, delays)}`)
+  for (const delayMs of distinct) if (delayMs > 0) delayedJobs.emit('due', delayMs)
 }
+
+export const enqueue = (db: Queryable, task: Task, ids: string | string[], delayMs = 0): Promise<void> =>
+  enqueueEach(db, task, Object.fromEntries([ids].flat().map((id) => [id, delayMs])))

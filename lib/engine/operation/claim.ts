@@ -31,20 +31,20 @@ export const isStillHeld = readTogether(async (asked: StepRow[]) => {
 })
 
 /**
- * Compare and set. `undefined` means that another worker has the step, and this one must stop. The `effects` are
- * calls of SQL functions, which happen with the change or not at all.
+ * Compare and set. `undefined` means that another worker has the step, and this one must stop. The `effect` is a
+ * call of an SQL function, which happens with the change or not at all.
  */
 export async function updateStep(
   db: Queryable,
   held: SQL | undefined,
   change: Partial<StepRow>,
-  effects: SQL[] = [],
+  effect: SQL = sql`null`,
 ): Promise<StepRow | undefined> {
   const [row] = await db
     .update(steps)
     .set({ ...change, claim: sql`claim + 1` })
     .where(held)
-    .returning({ ...getTableColumns(steps), effects: sql`row(${sql.join(effects, sql`, `)})` })
+    .returning({ ...getTableColumns(steps), effect })
   return row
 }
 

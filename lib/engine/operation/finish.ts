@@ -1,10 +1,12 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
 import type { Transaction } from '@/db/client'
 import { operations } from '@/db/schema'
 import type { Failure } from '@/lib/core/operation'
 import { nextStatus } from '@/lib/core/step-state'
-import { writeAudit } from '@/lib/store/audit'
-import { changeAccount, notifyEnding } from '@/lib/store/changes'
+import { type Actor, type AuditEntry, auditInsert } from '@/lib/store/audit'
+import { changeTogether } from '@/lib/store/change-together'
+import { notifyEnding } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { observeResource, readResource } from '../observe'
@@ -16,16 +18,38 @@ import { settleResource } from './settle'
 
 export type Ending = { state: 'succeeded' } | { state: 'cancelled' } | { state: 'failed' | 'blocked'; failure: Failure }
 
+interface End {
+  run: Run
+  ending: Ending
+  reading?: NumberedRead
+  held?: SQL
+}
+
+/** False when another worker has the step. */
+async function stopStep(tx: Transaction, { run: { step }, ending, held }: End): Promise<boolean> {
+  if (!step) return true
+  const change = ending.state === 'failed' ? { ...nextStatus(step, 'failed'), finishedAt: new Date() } : {}
+  return Boolean(await updateStep(tx, held ?? isUntouched(step), { ...change, waitingFor: null }))
+}
+
+const end = changeTogether({
+  subjectOf: ({ run }: End) => run.operation.resourceId,
+  rowsOf: ({ reading }) => 1 + (reading?.observed?.nodes?.length ?? 0),
+  async write(tx, ends) {
+    const ids = ends.map(({ run }) => run.operation.id)
+    const isRunning = and(isAmong(operations.id, ids), eq(operations.state, 'running'))
+    const running = await tx.select({ id: operations.id }).from(operations).where(isRunning)
+    const closing: End[] = []
+    for (const each of ends)
+      if (running.some(({ id }) => id === each.run.operation.id) && (await stopStep(tx, each))) closing.push(each)
+    await closeOperations(tx, closing)
+    return []
+  },
+})
+
 /** Ends a running operation, in one transaction with the last look at its resource. */
 export async function endOperation(run: Run, ending: Ending, reading?: NumberedRead, held?: SQL): Promise<void> {
-  const { operation, step } = run
-  await changeAccount(operation.accountId, async (tx) => {
-    if ((await tx.$count(operations, and(eq(operations.id, operation.id), eq(operations.state, 'running')))) === 0)
-      return
-    const change = step && ending.state === 'failed' ? { ...nextStatus(step, 'failed'), finishedAt: new Date() } : {}
-    if (step && !(await updateStep(tx, held ?? isUntouched(step), { ...change, waitingFor: null }))) return
-    await closeOperation(tx, run, ending, reading)
-  })
+  await end(run.operation.accountId, { run, ending, reading, held })
 }
 
 /** Ends an operation short of its goal. */
@@ -48,43 +72,70 @@ async function lastReading({ operation, plan, account }: Run): Promise<NumberedR
   }
 }
 
-export async function closeOperation(tx: Transaction, run: Run, ending: Ending, reading?: NumberedRead): Promise<void> {
+const failureIn = (ending: Ending): Failure | null => ('failure' in ending ? ending.failure : null)
+
+/** Answers the ids of each one's requests to the cloud. */
+async function storeEndings(tx: Transaction, ends: End[]): Promise<Map<string, string[]>> {
+  const given = ends.map(({ run, ending }) => ({
+    id: run.operation.id,
+    state: ending.state,
+    failure: failureIn(ending),
+  }))
+  const { rows } = await tx.execute<{ id: string; requestIds: string[] }>(sql`
+    update operations o set state = given.state, failure = given.failure,
+      finished_at = case when given.state <> 'blocked' then ${new Date()}::timestamptz end
+    from jsonb_to_recordset(${JSON.stringify(given)}::jsonb) as given (id uuid, state text, failure jsonb)
+    where o.id = given.id
+    returning o.id, ${notifyEnding(sql`o.id`)}, array(
+      select request_id from steps where operation_id = o.id and request_id is not null order by position) as "requestIds"`)
+  return new Map(rows.map(({ id, requestIds }) => [id, requestIds]))
+}
+
+function auditEntryOf({ run, ending }: End, requestIds: string[] = []): AuditEntry & { actor: Actor } {
   const { operation, plan, account } = run
-  const failure = 'failure' in ending ? ending.failure : null
-  const isOver = ending.state !== 'blocked'
-  if (isOver) await settleResource(tx, run, ending.state === 'succeeded', reading)
-  if (ending.state === 'cancelled')
-    await changeRemainingSteps(tx, operation.id, (step) => ({ ...nextStatus(step, 'cancelled'), waitingFor: null }))
-  const [ended] = await tx
-    .update(operations)
-    .set({ state: ending.state, failure, finishedAt: isOver ? new Date() : null })
-    .where(eq(operations.id, operation.id))
-    .returning({
-      requestIds: sql<string[]>`array(
-        select s.request_id from steps s where s.operation_id = ${operation.id} and s.request_id is not null order by s.position)`,
-      notified: notifyEnding(operation.id),
-    })
-  await writeAudit(
-    tx,
-    { id: operation.actorId, email: operation.actorEmail },
-    {
-      action: 'operation.end',
-      outcome: ending.state === 'succeeded' ? 'done' : 'failed',
-      account,
-      target: { id: operation.resourceId, name: plan.name },
-      detail: {
-        operationId: operation.id,
-        title: plan.title,
-        state: ending.state,
-        failure,
-        requestIds: ended?.requestIds ?? [],
-      },
+  return {
+    actor: { id: operation.actorId, email: operation.actorEmail },
+    action: 'operation.end',
+    outcome: ending.state === 'succeeded' ? 'done' : 'failed',
+    account,
+    target: { id: operation.resourceId, name: plan.name },
+    detail: {
+      operationId: operation.id,
+      title: plan.title,
+      state: ending.state,
+      failure: failureIn(ending),
+      requestIds,
     },
-  )
-  await wakeFreedBy(tx, operation)
-  if (plan.rolloutId) await enqueue(tx, 'rollout', plan.rolloutId)
-  // A host's free space and the leftovers show only in a listing.
-  const changedAround = operation.lockKey === operation.resourceId || ending.state !== 'succeeded'
-  if (changedAround && plan.steps.length > 0) await enqueue(tx, 'sync', account.id)
-  log.info({ operationId: operation.id, state: ending.state, failure: failure ?? undefined }, 'operation ended')
+  }
+}
+
+/** A host's free space and the leftovers show only in a listing. */
+const changedAround = ({ run: { operation, plan }, ending }: End): boolean =>
+  plan.steps.length > 0 && (operation.lockKey === operation.resourceId || ending.state !== 'succeeded')
+
+/** Call it in a transaction of their account. */
+export async function closeOperations(tx: Transaction, ends: End[]): Promise<void> {
+  if (ends.length === 0) return
+  for (const { run, ending, reading } of ends) {
+    if (ending.state !== 'blocked') await settleResource(tx, run, ending.state === 'succeeded', reading)
+    if (ending.state === 'cancelled')
+      await changeRemainingSteps(tx, run.operation.id, (step) => ({
+        ...nextStatus(step, 'cancelled'),
+        waitingFor: null,
+      }))
+  }
+  const requestIds = await storeEndings(tx, ends)
+  const entries = ends.map((each) => auditEntryOf(each, requestIds.get(each.run.operation.id)))
+  await tx.execute(auditInsert(tx, entries))
+  const were = ends.map(({ run }) => run.operation)
+  await wakeFreedBy(tx, were)
+  const rolloutIds = ends.flatMap(({ run }) => run.plan.rolloutId ?? [])
+  await enqueue(tx, 'rollout', rolloutIds)
+  const accountIds = ends.filter(changedAround).map(({ run }) => run.account.id)
+  await enqueue(tx, 'sync', accountIds)
+  for (const { run, ending } of ends)
+    log.info(
+      { operationId: run.operation.id, state: ending.state, failure: failureIn(ending) ?? undefined },
+      'operation ended',
+    )
 }

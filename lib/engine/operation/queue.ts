@@ -1,21 +1,30 @@
-import { and, eq, isNull, sql } from 'drizzle-orm'
-import type { Queryable } from '@/db/client'
+import { and, isNull, sql } from 'drizzle-orm'
+import { isAmong } from '@/db/among'
+import type { Queryable, Transaction } from '@/db/client'
 import { type Operation, operations, type Plan } from '@/db/schema'
 import { isOwnStep, type PlanAction } from '@/lib/core/operation'
 import { blockersIn, type InLine } from '@/lib/core/queue'
 import { kindOf } from '@/lib/providers/specs'
-import { changeAccount } from '@/lib/store/changes'
+import { changeTogether } from '@/lib/store/change-together'
 import { enqueue } from '@/lib/store/jobs'
 import type { Run } from './run'
 
 type OperationKeys = Pick<Operation, 'id' | 'lockKey'>
+type Queued = InLine & OperationKeys
 
-function selectLine(db: Queryable, { lockKey }: OperationKeys): Promise<InLine[]> {
-  const { id, position, state, resourceId, needsLock, hold } = operations
+/** The unfinished operations of the clusters that these are in. */
+function selectLines(db: Queryable, members: OperationKeys[]): Promise<Queued[]> {
+  const { id, lockKey, position, state, resourceId, needsLock, hold } = operations
+  const keys = members.map((member) => member.lockKey)
   return db
-    .select({ id, position, state, resourceId, needsLock, hold })
+    .select({ id, lockKey, position, state, resourceId, needsLock, hold })
     .from(operations)
-    .where(and(eq(operations.lockKey, lockKey), isNull(operations.finishedAt)))
+    .where(and(isAmong(lockKey, keys), isNull(operations.finishedAt)))
+}
+
+function blockersInEach(lines: Queued[]): Map<string, string | null> {
+  const keys = [...new Set(lines.map(({ lockKey }) => lockKey))]
+  return new Map(keys.flatMap((key) => [...blockersIn(lines.filter(({ lockKey }) => lockKey === key))]))
 }
 
 /** How many such items of a rollout may be at work in one cluster. The rollout keeps to that, so they need no lock. */
@@ -30,47 +39,91 @@ export function needsLock(plan: Plan, position: number): boolean {
 
 /** The id of the operation that a queued one waits for. */
 export async function blockerOf(db: Queryable, operation: OperationKeys): Promise<string | undefined> {
-  return blockersIn(await selectLine(db, operation)).get(operation.id) ?? undefined
+  return blockersIn(await selectLines(db, [operation])).get(operation.id) ?? undefined
 }
 
-/** For an operation that joins the line. If it must wait, whatever holds it up will wake it. */
-export async function wakeIfFree(db: Queryable, operation: OperationKeys): Promise<void> {
-  if (!(await blockerOf(db, operation))) await enqueue(db, 'advance', operation.id)
+/** For operations that join their lines. If one must wait, whatever holds it up will wake it. */
+export async function wakeIfFree(db: Queryable, joined: OperationKeys[]): Promise<void> {
+  const blockers = blockersInEach(await selectLines(db, joined))
+  const free = joined.map(({ id }) => id).filter((id) => !blockers.get(id))
+  await enqueue(db, 'advance', free)
 }
 
 /**
- * Call it in the transaction in which an operation ends or gives up the lock, with its row as it was. Those that were
+ * Call it in the transaction in which operations end or give up the lock, with their rows as they were. Those that were
  * free before have their jobs, and a second job could take over a step that is about to be sent.
  */
-export async function wakeFreedBy(db: Queryable, was: InLine & OperationKeys): Promise<void> {
-  const line = await selectLine(db, was)
-  const before = blockersIn([...line.filter(({ id }) => id !== was.id), was])
-  for (const [id, blocker] of blockersIn(line))
-    if (!blocker && before.get(id) && id !== was.id) await enqueue(db, 'advance', id)
+export async function wakeFreedBy(db: Queryable, were: Queued[]): Promise<void> {
+  const lines = await selectLines(db, were)
+  const isChanged = (id: string): boolean => were.some((was) => was.id === id)
+  const before = blockersInEach([...lines.filter(({ id }) => !isChanged(id)), ...were])
+  // One of these that is queued now has used its job up.
+  const freed = [...blockersInEach(lines)].flatMap(([id, blocker]) =>
+    !blocker && (before.get(id) || isChanged(id)) ? id : [],
+  )
+  await enqueue(db, 'advance', freed)
 }
+
+interface Turn {
+  operation: Operation
+  /** Whether its next step needs the lock. */
+  wanted: boolean
+}
+
+/** The operation's row after its turn has been asked for. None if another job has changed it meanwhile. */
+function afterTurn(lines: Queued[], { operation, wanted }: Turn): Queued | undefined {
+  const was = lines.find(({ id }) => id === operation.id)
+  if (was?.state !== operation.state || was.needsLock !== operation.needsLock) return undefined
+  const others = lines.filter((other) => other.lockKey === was.lockKey && other !== was)
+  // One that has begun keeps its nodes, so it can only lack the lock.
+  const isFree =
+    was.state === 'running'
+      ? !wanted || !others.some((other) => other.state === 'running' && other.needsLock)
+      : !blockersIn([...others, { ...was, needsLock: wanted }]).get(was.id)
+  return { ...was, needsLock: wanted, state: isFree ? 'running' : 'queued' }
+}
+
+async function storeTurns(tx: Transaction, rows: Queued[], needsLock: boolean): Promise<void> {
+  const own = rows.filter((row) => row.needsLock === needsLock)
+  if (own.length === 0) return
+  const idsOf = (some: Queued[]): string[] => some.map(({ id }) => id)
+  const runs = isAmong(operations.id, idsOf(own.filter(({ state }) => state === 'running')))
+  await tx
+    .update(operations)
+    .set({
+      needsLock,
+      state: sql`case when ${runs} then 'running' else 'queued' end`,
+      startedAt: sql`coalesce(started_at, case when ${runs} then clock_timestamp() end)`,
+    })
+    .where(isAmong(operations.id, idsOf(own)))
+}
+
+const askTurn = changeTogether({
+  subjectOf: ({ operation }: Turn) => operation.id,
+  async write(tx, turns) {
+    const members = turns.map(({ operation }) => operation)
+    const before = await selectLines(tx, members)
+    let lines = before
+    const outcomes = turns.map((turn) => {
+      const row = afterTurn(lines, turn)
+      if (row) lines = lines.map((each) => (each.id === row.id ? row : each))
+      return row
+    })
+    const changed = outcomes.filter((row) => row !== undefined)
+    // In this order, as the database lets only one hold a lock at any moment.
+    await storeTurns(tx, changed, false)
+    await storeTurns(tx, changed, true)
+    const were = before.filter(({ id }) => changed.some((row) => row.id === id))
+    if (were.some((was) => was.needsLock && changed.some((row) => row.id === was.id && !row.needsLock)))
+      await wakeFreedBy(tx, were)
+    return outcomes.map((row) => row?.state === 'running')
+  },
+})
 
 /** Whether the operation may take its next step now. It takes or gives up the cluster's lock as that step needs. */
 export async function takeTurn({ operation, plan, step }: Run): Promise<boolean> {
   const wanted = step ? needsLock(plan, step.position) : operation.needsLock
   if (operation.state === 'running' ? wanted === operation.needsLock : operation.state !== 'queued')
     return operation.state === 'running'
-
-  return changeAccount(operation.accountId, async (tx) => {
-    const line = await selectLine(tx, operation)
-    const was = line.find(({ id }) => id === operation.id)
-    if (was?.state !== operation.state || was.needsLock !== operation.needsLock) return false
-    const others = line.filter((other) => other !== was)
-    // One that has begun keeps its nodes, so it can only lack the lock.
-    const isFree =
-      was.state === 'running'
-        ? !wanted || !others.some((other) => other.state === 'running' && other.needsLock)
-        : !blockersIn([...others, { ...was, needsLock: wanted }]).get(was.id)
-    const starting = { state: 'running' as const, startedAt: sql`coalesce(started_at, clock_timestamp())` }
-    await tx
-      .update(operations)
-      .set({ needsLock: wanted, ...(isFree ? starting : { state: 'queued' }) })
-      .where(eq(operations.id, operation.id))
-    if (was.needsLock && !wanted) await wakeFreedBy(tx, { ...was, lockKey: operation.lockKey })
-    return isFree
-  })
+  return askTurn(operation.accountId, { operation, wanted })
 }

@@ -1,15 +1,15 @@
 import { eq, type SQL } from 'drizzle-orm'
-import { database, type Queryable, type Transaction } from '@/db/client'
+import { database, type Transaction } from '@/db/client'
 import { type Operation, operations, resources, type StepRow } from '@/db/schema'
 import { writeTogether } from '@/db/write-together'
 import { stableJson } from '@/lib/core/json'
 import type { StepFacts, StepResult } from '@/lib/core/step'
 import { nextStatus } from '@/lib/core/step-state'
-import { changeAccount, notifyChange } from '@/lib/store/changes'
+import { changeTogether } from '@/lib/store/change-together'
 import { markGone } from '@/lib/store/inventory/gone'
 import { moveNodes } from '@/lib/store/inventory/nodes'
 import { findByCloudId } from '@/lib/store/inventory/resource'
-import { addJob, delayedJobs } from '@/lib/store/jobs'
+import { addJobs, type Delays, delayedJobs, enqueueEach } from '@/lib/store/jobs'
 import { recordParts } from '@/lib/store/parts'
 import { updateStep } from './claim'
 import { claimLateCreate } from './duplicate'
@@ -22,7 +22,7 @@ export async function recordResult(
   result: StepResult,
   pollMs: number,
 ): Promise<boolean> {
-  const { step, operation } = run
+  const { step } = run
   const shown: Partial<StepRow> =
     result.state === 'done'
       ? {
@@ -42,39 +42,45 @@ export async function recordResult(
   const delayMs = result.state === 'running' ? pollMs : undefined
 
   const { cloudId, outputs, made, left, removed } = result
-  if (cloudId || outputs || made || left || removed) {
-    return changeAccount(operation.accountId, async (tx) => {
-      const isHeld = await recordStep(tx, run, held, change, delayMs)
-      if (isHeld) await recordFacts(tx, run, result)
-      return isHeld
-    })
-  }
-  return recordStep(database(), run, held, change, delayMs)
+  const facts = cloudId || outputs || made || left || removed ? result : undefined
+  return Boolean(await recordStep({ run, held, change, delayMs, facts }))
 }
 
-/** Leaves the step for a later job, saying what it waits for. */
-export async function recordWait(
-  run: StepRun,
-  held: SQL | undefined,
-  change: Partial<StepRow>,
-  delayMs: number,
-): Promise<void> {
-  await recordStep(database(), run, held, change, delayMs)
+interface StepChange {
+  run: StepRun
+  held: SQL | undefined
+  change: Partial<StepRow>
+  /** Until its next job. Unset, it gets none. */
+  delayMs?: number
+  facts?: StepFacts
 }
 
-/** One statement, with the next job if a delay is given. A poll that learned nothing wakes no page. */
-async function recordStep(
-  db: Queryable,
-  { step, operation }: StepRun,
-  held: SQL | undefined,
-  change: Partial<StepRow>,
-  delayMs?: number,
-): Promise<boolean> {
-  const effects = stableJson({ ...step, ...change }) === stableJson(step) ? [] : [notifyChange(operation.accountId)]
-  if (delayMs !== undefined) effects.push(addJob('advance', operation.id, delayMs))
-  if (!(await updateStep(db, held, change, effects))) return false
-  if (delayMs) delayedJobs.emit('due', delayMs)
-  return true
+const changeSteps = changeTogether({
+  subjectOf: ({ run }: StepChange) => run.operation.id,
+  async write(tx, changes) {
+    const rows: (StepRow | undefined)[] = []
+    const delays: Delays = {}
+    for (const { run, held, change, delayMs, facts } of changes) {
+      const row = await updateStep(tx, held, change)
+      if (row && facts) await recordFacts(tx, run, facts)
+      if (row && delayMs !== undefined) delays[run.operation.id] = delayMs
+      rows.push(row)
+    }
+    await enqueueEach(tx, 'advance', delays)
+    return rows
+  },
+})
+
+/** Answers the step as it now is, unless another worker has it. */
+export async function recordStep(given: StepChange): Promise<StepRow | undefined> {
+  const { run, held, change, delayMs, facts } = given
+  const { step, operation } = run
+  if (facts || delayMs === undefined || stableJson({ ...step, ...change }) !== stableJson(step))
+    return changeSteps(operation.accountId, given)
+  // A poll that learned nothing wakes no page.
+  const row = await updateStep(database(), held, change, addJobs('advance', { [operation.id]: delayMs }))
+  if (row) delayedJobs.emit('due', delayMs)
+  return row
 }
 
 async function recordFacts(tx: Transaction, { operation, plan, step }: StepRun, facts: StepFacts): Promise<void> {

@@ -14,7 +14,7 @@ import { callStep } from './call'
 import { awaitsReply, isUntouched, updateStep } from './claim'
 import { recordLateCreate } from './duplicate'
 import { stopOperation } from './finish'
-import { recordResult, recordWait } from './record'
+import { recordResult, recordStep } from './record'
 import { begunSteps, type StepRun } from './run'
 import { findUndoneWait } from './undone-wait'
 
@@ -60,10 +60,10 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
   }
 
   const now = new Date()
-  const claimed = await updateStep(database(), isUntouched(step), {
-    ...nextStatus(step, 'send'),
-    sentAt: now,
-    startedAt: step.startedAt ?? now,
+  const claimed = await recordStep({
+    run,
+    held: isUntouched(step),
+    change: { ...nextStatus(step, 'send'), sentAt: now, startedAt: step.startedAt ?? now },
   })
   if (!claimed) return 'stop'
   const sending = { ...run, step: claimed }
@@ -84,12 +84,13 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
     if (isOverdue(step, timing) && step.delivery !== 'none') return fail(sending, overdue(message))
     if (!isCloudError(error) && step.retryCount > 0) return fail(sending, { type: 'internal', message })
     const waitingFor = `No reply, so looking whether it happened. ${message}`
-    await recordWait(
-      sending,
-      isUntouched(claimed),
-      { waitingFor, retryCount: step.retryCount + 1 },
-      backoffDelay(timing, step.retryCount),
-    )
+    const change = { waitingFor, retryCount: step.retryCount + 1 }
+    await recordStep({
+      run: sending,
+      held: isUntouched(claimed),
+      change,
+      delayMs: backoffDelay(timing, step.retryCount),
+    })
     return 'stop'
   }
   const next = await accept(sending, awaitsReply(claimed), result, timing)
@@ -131,7 +132,8 @@ async function recover(taken: StepRun, timing: Timing): Promise<Next> {
     const graceLeftMs = (step.sentAt?.getTime() ?? 0) + graceMs - Date.now()
     if (graceLeftMs > 0) {
       const waitingFor = 'No reply, and no trace of it yet. Looking again before anything is sent twice.'
-      await recordWait(run, held, { waitingFor }, Math.min(graceLeftMs, pollDelay(timing, ageOf(step)) * 4))
+      const delayMs = Math.min(graceLeftMs, pollDelay(timing, ageOf(step)) * 4)
+      await recordStep({ run, held, change: { waitingFor }, delayMs })
       return 'stop'
     }
     if (!mayResend) {
@@ -175,7 +177,8 @@ async function setBack(
     retryCount: step.retryCount + 1,
     startedAt: step.startedAt ?? new Date(),
   }
-  await recordWait(run, held, waiting, backoffDelay(timing, step.retryCount, error.detail.retryAfterMs))
+  const delayMs = backoffDelay(timing, step.retryCount, error.detail.retryAfterMs)
+  await recordStep({ run, held, change: waiting, delayMs })
   return 'stop'
 }
 

@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm'
 import { operations } from '@/db/schema'
-import { closeOperation } from '@/lib/engine/operation/finish'
+import { closeOperations } from '@/lib/engine/operation/finish'
 import { writeAudit } from '@/lib/store/audit'
 import { changeAccount } from '@/lib/store/changes'
 import { enqueue } from '@/lib/store/jobs'
@@ -28,7 +28,7 @@ export async function cancelOperation(caller: Caller, id: string): Promise<Opera
       target,
       detail: { operationId: operation.id, title: plan.title },
     })
-    if (operation.state !== 'running') return closeOperation(tx, run, { state: 'cancelled' })
+    if (operation.state !== 'running') return closeOperations(tx, [{ run, ending: { state: 'cancelled' } }])
     await tx.update(operations).set({ cancelRequested: true }).where(eq(operations.id, operation.id))
     if (step?.state !== 'sending' && step?.state !== 'retrying') await enqueue(tx, 'advance', operation.id)
   })

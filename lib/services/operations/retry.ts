@@ -14,7 +14,7 @@ import { writeRefusal } from '@/lib/store/guard-rails'
 import { findResource } from '@/lib/store/inventory/resource'
 import type { Caller } from '../caller'
 import { refusedByRail, ServiceError } from '../errors'
-import { awaitedColumns, reserveName, stale } from '../plans/enlist'
+import { awaitedColumns, reserveNames, stale } from '../plans/enlist'
 import { getOperation } from './get'
 import { runFor } from './internal'
 import { whyNoRetry } from './outlook'
@@ -63,7 +63,7 @@ export async function retryOperation(caller: Caller, id: string): Promise<Operat
       target,
       detail: { operationId: operation.id, title: plan.title },
     })
-    await wakeIfFree(tx, operation)
+    await wakeIfFree(tx, [operation])
   })
   return getOperation(caller, id)
 }
@@ -83,7 +83,7 @@ async function reopen(tx: Transaction, { operation, plan }: Run): Promise<void> 
   const row = await findResource(tx, operation.resourceId)
   if (plan.action === 'create' && row?.goneAt) {
     if (row.applied) throw stale(`${plan.name} has been deleted since this operation.`)
-    await reserveName(tx, plan)
+    await reserveNames(tx, [plan])
     await tx
       .update(resources)
       .set({ ...awaitedColumns(plan), cloudId: null })

@@ -13,7 +13,7 @@ import type { OperationView } from '../operations/views'
 import { waitForOperation } from '../operations/wait'
 import { expired } from './enlist'
 import { planFor } from './get'
-import { operationOf, startOperation } from './start'
+import { operationsOf, startOperations } from './start'
 import { type ApplyInput, applyInput } from './views'
 
 /** Applying a plan again answers the same operation. With `deadline`, it answers as `waitForOperation` does. */
@@ -53,7 +53,9 @@ async function operationFor(caller: Caller, planId: string, input: ApplyInput): 
 
   const reason = await staleReason(account, plan)
   // The plan may be stale because a twin of this request has already applied it.
-  const twin = reason === undefined ? undefined : await operationOf(database(), plan)
+  const twin = reason === undefined ? undefined : (await operationsOf(database(), [plan.id])).get(plan.id)
   if (reason && !twin) throw await retireStale(plan, reason)
-  return twin ?? changeAccount(account.id, (tx) => startOperation(tx, caller, { account, plan, note }))
+  if (twin) return twin
+  const [id = ''] = await changeAccount(account.id, (tx) => startOperations(tx, [{ caller, account, plan, note }]))
+  return id
 }

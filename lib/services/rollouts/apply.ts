@@ -6,7 +6,7 @@ import { knownStaleReason } from '../approvals/staleness'
 import type { Caller } from '../caller'
 import { refuseBlocking, refusedByRail, ServiceError } from '../errors'
 import { parseInput } from '../input'
-import { startOperation } from '../plans/start'
+import { startOperations } from '../plans/start'
 import { askForApproval } from './decide'
 import { getRollout, waitForRollout } from './get'
 import { auditRollout, changeRollout, type LoadedRollout, mayApply, rolloutToSteer, updateRollout } from './internal'
@@ -60,7 +60,7 @@ async function recordFiles(caller: Caller, { rollout }: LoadedRollout, items: Re
     const own = items.filter((item) => item.account === account && mayApply(caller, item))
     await changeAccount(account.id, async (tx) => {
       for (const { state, plan } of own)
-        if (state === 'unchanged' && plan?.fileRecord) await startOperation(tx, caller, { account, plan, note })
+        if (state === 'unchanged' && plan?.fileRecord) await startOperations(tx, [{ caller, account, plan, note }])
       await tx
         .update(resources)
         .set({ fileSet })

@@ -1,16 +1,7 @@
-import { and, eq } from 'drizzle-orm'
+import { eq } from 'drizzle-orm'
 import { isAmong } from '@/db/among'
 import { database, type Transaction } from '@/db/client'
-import {
-  type Account,
-  accounts,
-  approvals,
-  type Plan,
-  plans,
-  type Rollout,
-  type RolloutItem,
-  rollouts,
-} from '@/db/schema'
+import { type Account, accounts, approvals, type Plan, plans, type Rollout, type RolloutItem } from '@/db/schema'
 import { isCloudError, isPassing } from '@/lib/core/cloud-error'
 import { beyondReview } from '@/lib/core/rollout/differences'
 import { shapeOf } from '@/lib/core/shape'
@@ -23,14 +14,14 @@ import type { Caller } from '@/lib/services/caller'
 import { isServiceError, ServiceError } from '@/lib/services/errors'
 import { insertPlans, preparePlan } from '@/lib/services/plans/making/store'
 import { draftAgain } from '@/lib/services/plans/replan'
-import { startOperation } from '@/lib/services/plans/start'
 import { stopManaging } from '@/lib/services/resources/release'
 import { callerLeftBy } from '@/lib/services/sessions/caller'
-import { announceChange, changeAccount } from '@/lib/store/changes'
+import { announceChange } from '@/lib/store/changes'
 import { writeRefusal } from '@/lib/store/guard-rails'
 import { findResource, refOf } from '@/lib/store/inventory/resource'
 import { type LoadedRollout, mayApply, type TrackedItem, updateItems } from '../internal'
 import { reasonOf, withOneRead } from '../planning/items'
+import { claimItem } from './claim'
 import { pendingPodsAround } from './health'
 
 interface Turn {
@@ -43,29 +34,16 @@ interface Turn {
 /** An item ends this way without an operation. */
 type Ending = Pick<RolloutItem, 'state'> & Partial<Pick<RolloutItem, 'reason' | 'planId'>>
 
-/** Does `work` only if the rollout still runs and nobody has begun the item. A pause waits for it, or comes first. */
-function claim(
-  { rollout, item }: Turn,
-  change: Partial<RolloutItem>,
-  work: (tx: Transaction) => Promise<void>,
-): Promise<void> {
-  return changeAccount(item.accountId, async (tx) => {
-    const isRunning = and(eq(rollouts.id, rollout.id), eq(rollouts.state, 'running'))
-    const [running] = await tx.select({ id: rollouts.id }).from(rollouts).where(isRunning).for('share')
-    if (running && (await updateItems(tx, [item], { ...change, reason: null }, 'waiting')) > 0) await work(tx)
-  })
-}
-
-async function changeOwnership(turn: Turn): Promise<void> {
-  const { item, caller, account } = turn
+async function changeOwnership({ item, caller, account }: Turn): Promise<void> {
   const row = await findResource(database(), item.resourceId ?? '')
   const gone = new ServiceError('stale', 'It no longer exists.')
   if (!row) throw gone
   if (item.ownership === 'adopt' && !row.applied) await observeResource(account, refOf(row))
-  await claim(turn, { state: 'succeeded' }, async (tx) => {
+  const work = async (tx: Transaction): Promise<void> => {
     if (item.ownership === 'release') await stopManaging(tx, caller, account, row.id)
     else if (!(await adoptAsListed(tx, caller, account, row.id))) throw gone
-  })
+  }
+  await claimItem({ item, change: { state: 'succeeded' }, work })
 }
 
 /** An item of the first wave has waited for nothing, and a new resource has nothing that could have moved. */
@@ -111,9 +89,11 @@ async function applyItem(turn: Turn, reviewed: Plan): Promise<Ending | undefined
   const plan = holdsAsReviewed(item, reviewed) ? reviewed : await planInTurn(turn, reviewed)
   if ('state' in plan) return plan
   const pendingPods = item.checksHealth ? await pendingPodsAround(item) : null
-  await claim(turn, { state: 'running', planId: plan.id, pendingPods }, async (tx) => {
-    if (plan !== reviewed) await carryApproval(tx, reviewed, plan)
-    await startOperation(tx, caller, { account, plan, note: rollout.note, fileSet: rollout.fileSet })
+  await claimItem({
+    item,
+    change: { state: 'running', planId: plan.id, pendingPods },
+    work: plan === reviewed ? undefined : (tx) => carryApproval(tx, reviewed, plan),
+    start: { caller, account, plan, note: rollout.note, fileSet: rollout.fileSet },
   })
 }
 
