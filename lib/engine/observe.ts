@@ -7,8 +7,9 @@ import { kindOf } from '@/lib/providers/specs'
 import { changeAccount } from '@/lib/store/changes'
 import { digestOf } from '@/lib/store/inventory/digest'
 import { markGoneUnlessBusy } from '@/lib/store/inventory/gone'
+import { writeObservations } from '@/lib/store/inventory/observations'
 import { nextObservationOrder } from '@/lib/store/inventory/order'
-import { findByCloudId, writeResource } from '@/lib/store/inventory/resource'
+import { findByCloudId } from '@/lib/store/inventory/resource'
 import { leftoverInUse } from '@/lib/store/leftover-use'
 import { connectionFor } from './connections'
 import { askOnce, type NumberedRead, sharedRead } from './shared-reads'
@@ -37,7 +38,7 @@ export async function observeResource(account: Account, ref: ResourceRef): Promi
   const row = cloudId === null ? undefined : await findByCloudId(database(), account.id, cloudId)
   if (observed && row?.digest !== digestOf(observed)) {
     await changeAccount(account.id, (tx) =>
-      writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order }),
+      writeObservations(tx, account.id, [{ kind: kindOf(observed.kind), observed, order }]),
     )
   } else if (!observed && row) {
     await changeAccount(account.id, (tx) => markGoneUnlessBusy(tx, [row.id], order))

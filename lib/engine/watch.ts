@@ -8,8 +8,8 @@ import type { ResourceRef } from '@/lib/core/observation'
 import { kindOf } from '@/lib/providers/specs'
 import { findAccount } from '@/lib/store/accounts'
 import { changeAccount } from '@/lib/store/changes'
+import { writeObservations } from '@/lib/store/inventory/observations'
 import { nextObservationOrder } from '@/lib/store/inventory/order'
-import { writeResource } from '@/lib/store/inventory/resource'
 import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { connectionFor } from './connections'
@@ -67,7 +67,7 @@ async function readCued(account: Account, connection: Connection, ref: ResourceR
   await changeAccount(account.id, async (tx) => {
     const latest = await findAccount(tx, account.id)
     if (latest?.settingsVersion !== account.settingsVersion || latest.listedOrder > order) return
-    await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
+    await writeObservations(tx, account.id, [{ kind: kindOf(observed.kind), observed, order }])
     // Also where nothing changed, or a listing that began earlier could still store a state that has passed.
     const isRow = and(
       eq(resources.accountId, account.id),

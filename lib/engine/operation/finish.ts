@@ -14,7 +14,7 @@ import type { NumberedRead } from '../shared-reads'
 import { changeRemainingSteps, isUntouched, updateStep } from './claim'
 import { wakeFreedBy } from './queue'
 import type { Run } from './run'
-import { settleResource } from './settle'
+import { settleResources } from './settle'
 
 export type Ending = { state: 'succeeded' } | { state: 'cancelled' } | { state: 'failed' | 'blocked'; failure: Failure }
 
@@ -115,9 +115,13 @@ const changedAround = ({ run: { operation, plan }, ending }: End): boolean =>
 
 /** Call it in a transaction of their account. */
 export async function closeOperations(tx: Transaction, ends: End[]): Promise<void> {
-  if (ends.length === 0) return
-  for (const { run, ending, reading } of ends) {
-    if (ending.state !== 'blocked') await settleResource(tx, run, ending.state === 'succeeded', reading)
+  const accountId = ends[0]?.run.account.id
+  if (!accountId) return
+  const over = ends.flatMap(({ run, ending: { state }, reading }) =>
+    state === 'blocked' ? [] : { run, succeeded: state === 'succeeded', reading },
+  )
+  await settleResources(tx, accountId, over)
+  for (const { run, ending } of ends) {
     if (ending.state === 'cancelled')
       await changeRemainingSteps(tx, run.operation.id, (step) => ({
         ...nextStatus(step, 'cancelled'),
@@ -131,8 +135,7 @@ export async function closeOperations(tx: Transaction, ends: End[]): Promise<voi
   await wakeFreedBy(tx, were)
   const rolloutIds = ends.flatMap(({ run }) => run.plan.rolloutId ?? [])
   await enqueue(tx, 'rollout', rolloutIds)
-  const accountIds = ends.filter(changedAround).map(({ run }) => run.account.id)
-  await enqueue(tx, 'sync', accountIds)
+  if (ends.some(changedAround)) await enqueue(tx, 'sync', accountId)
   for (const { run, ending } of ends)
     log.info(
       { operationId: run.operation.id, state: ending.state, failure: failureIn(ending) ?? undefined },

@@ -1,6 +1,6 @@
 import { eq, inArray, or } from 'drizzle-orm'
 import type { Transaction } from '@/db/client'
-import { type Plan, resources } from '@/db/schema'
+import { type Plan, type Resource, resources } from '@/db/schema'
 import type { Kind } from '@/lib/core/kind'
 import { presentSpec } from '@/lib/core/merge'
 import { isOwnStep } from '@/lib/core/operation'
@@ -12,41 +12,58 @@ import { kindOf } from '@/lib/providers/specs'
 import { setApplied } from '@/lib/store/inventory/applied'
 import { recordFiles } from '@/lib/store/inventory/declared'
 import { markGone } from '@/lib/store/inventory/gone'
+import { writeObservations } from '@/lib/store/inventory/observations'
 import { takeObservationOrders } from '@/lib/store/inventory/order'
-import { findByCloudId, findResource, writeResource } from '@/lib/store/inventory/resource'
+import { findByCloudId, findResources, idsByCloudId } from '@/lib/store/inventory/resource'
 import type { NumberedRead } from '../shared-reads'
 import { bindResource } from './record'
 import type { Run } from './run'
 
-/** Brings the inventory in line with an operation that has ended. `reading` is absent when the last read failed. */
-export async function settleResource(
-  tx: Transaction,
-  run: Run,
-  succeeded: boolean,
-  reading?: NumberedRead,
-): Promise<void> {
+export interface Ended {
+  run: Run
+  succeeded: boolean
+  /** Absent when the last read failed. */
+  reading?: NumberedRead
+}
+
+function leavesNothing({ run: { operation, plan }, succeeded, reading }: Ended): boolean {
+  if (succeeded) return plan.action === 'delete'
+  return operation.ref.cloudId === null || (plan.action === 'create' && reading?.observed === null)
+}
+
+/** Brings the inventory in line with operations of one account that have ended, each on a resource of its own. */
+export async function settleResources(tx: Transaction, accountId: string, all: Ended[]): Promise<void> {
+  const ended = all.filter(({ run }) => run.plan.action !== 'clean-up')
+  const staying = ended.filter((each) => !leavesNothing(each))
+  await bindResults(tx, accountId, staying)
+  const observations = staying.flatMap(({ run, reading }) =>
+    reading?.observed ? { kind: kindOf(run.plan.kind), observed: reading.observed, order: reading.order } : [],
+  )
+  await writeObservations(tx, accountId, observations)
+  const ids = staying.map(({ run }) => run.operation.resourceId)
+  const rows = await findResources(tx, ids)
+  for (const each of staying) await settleApplied(tx, each, rows.get(each.run.operation.resourceId))
+  for (const { run } of ended.filter(leavesNothing)) await removeResource(tx, run.operation.resourceId)
+}
+
+async function bindResults(tx: Transaction, accountId: string, ended: Ended[]): Promise<void> {
+  const results = ended.flatMap(({ run: { operation }, succeeded, reading }) =>
+    succeeded ? { operation, cloudId: reading?.observed?.cloudId ?? operation.successor?.cloudId } : [],
+  )
+  const cloudIds = results.flatMap(({ cloudId }) => cloudId ?? [])
+  const bound = await idsByCloudId(tx, accountId, cloudIds)
+  for (const { operation, cloudId } of results) {
+    const { resourceId, successor } = operation
+    if (cloudId && bound.get(cloudId) !== resourceId) await bindResource(tx, operation, cloudId)
+    // Set here, so that the new name is not taken for a rename.
+    if (successor)
+      await tx.update(resources).set({ cloudName: successor.cloudName }).where(eq(resources.id, resourceId))
+  }
+}
+
+async function settleApplied(tx: Transaction, { run, succeeded }: Ended, row: Resource | undefined): Promise<void> {
   const { operation, plan } = run
   const kind = kindOf(plan.kind)
-  if (plan.action === 'clean-up') return
-  if (succeeded && plan.action === 'delete') return removeResource(tx, operation.resourceId)
-  if (!succeeded && operation.ref.cloudId === null) return removeResource(tx, operation.resourceId)
-
-  const cloudId = reading?.observed?.cloudId ?? operation.successor?.cloudId
-  if (succeeded && cloudId) await bindResource(tx, operation, cloudId)
-  if (succeeded && operation.successor) {
-    // Set here, so that the new name is not taken for a rename.
-    await tx
-      .update(resources)
-      .set({ cloudName: operation.successor.cloudName })
-      .where(eq(resources.id, operation.resourceId))
-  }
-  if (reading?.observed) {
-    await writeResource(tx, { accountId: operation.accountId, kind, observed: reading.observed, order: reading.order })
-  } else if (reading && !succeeded && plan.action === 'create') {
-    return removeResource(tx, operation.resourceId)
-  }
-
-  const row = await findResource(tx, operation.resourceId)
   if (!row?.applied) return
   if (succeeded && plan.after === null) return setApplied(tx, kind, row, null)
   const actor = { id: operation.actorId, email: operation.actorEmail }

@@ -71,6 +71,25 @@ describe.each(DATABASE_KINDS)('the inventory on %s', (kind) => {
     await b.startWorker()
   })
 
+  it.each([
+    ['left the first', (own, others) => [own.slice(1), [...others, own[0]]], [1, 3]],
+    ['left the second', (own, others) => [[...own, others[0]], others.slice(1)], [3, 1]],
+    ['is in both', (own, others) => [own, [...others, own[0]]], [1, 3]],
+  ])('counts a node once that one listing shows in another pool, and that %s', async (title, move, totals) => {
+    const names = ['from', 'to'].map((name) => `${name}-${title.split(' ').at(-1)}`)
+    const ids = [await b.create(names[0], poolOf(2)), await b.create(names[1], poolOf(2))]
+    await b.stopWorker()
+    onTestFinished(b.startWorker)
+    const { resources } = await (await connectionFor(await findAccount(database(), b.account.id))).list()
+    const pools = names.map((name) => resources.find(({ cloudName }) => cloudName === name))
+    const moved = move(...pools.map(({ nodes }) => nodes)).map((nodes, index) => ({ ...pools[index], nodes }))
+    await (await listForLater())({ resources: [...resources.filter((each) => !pools.includes(each)), ...moved] })
+    expect(await Promise.all(ids.map(async (id) => (await b.pool(id)).nodes.total))).toEqual(totals)
+    expect(await Promise.all(ids.map(async (id) => (await b.nodes(id)).length))).toEqual(totals)
+    await b.refresh()
+    expect(await Promise.all(ids.map(async (id) => (await b.nodes(id)).length))).toEqual([2, 2])
+  })
+
   it('drops a listing whose account was removed while it was read', async () => {
     const { id } = await b.connect({ ...b.world.account, name: 'leaving' })
     const store = await listForLater(id)

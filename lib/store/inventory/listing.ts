@@ -10,7 +10,7 @@ import { findAccount } from '../accounts'
 import { changeAccount } from '../changes'
 import { digestOf } from './digest'
 import { markGoneUnlessBusy, settledBefore } from './gone'
-import { writeResource } from './resource'
+import { writeObservations } from './observations'
 
 /** An open transaction stops everyone on the embedded database, so a large listing is written in short ones. */
 const ROWS_PER_TRANSACTION = 500
@@ -64,8 +64,8 @@ export async function writeListing({ account, listing, goneIds = [], order, kind
       changeAccount(account.id, async (tx) => {
         // Removing an account takes the same lock.
         if (!(await findAccount(tx, account.id))) return
-        for (const observed of batch)
-          await writeResource(tx, { accountId: account.id, kind: kindOf(observed.kind), observed, order })
+        const observations = batch.map((observed) => ({ kind: kindOf(observed.kind), observed, order }))
+        await writeObservations(tx, account.id, observations)
       })
     await (batches.length > 1 ? inTurn(write) : write())
   }
