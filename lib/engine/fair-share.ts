@@ -4,9 +4,9 @@ import type { Operation } from '@/db/schema'
 import { enqueue } from '@/lib/store/jobs'
 
 /** The jobs of a slow or silent account hold their slots until each call's deadline. Those at work share their reads. */
-const AT_WORK_PER_ACCOUNT = 64
+const AT_WORK_PER_ACCOUNT = 128
 /** These hold a slot too, and are spared a trip through the queue. */
-const WAITING_PER_ACCOUNT = 32
+const WAITING_PER_ACCOUNT = 64
 const COME_BACK_MS = 500
 
 const shares = new Map<string, LimitFunction>()

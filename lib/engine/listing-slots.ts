@@ -3,7 +3,7 @@ import type { Account } from '@/db/schema'
 import { enqueue } from '@/lib/store/jobs'
 
 /** A job that waits on a silent cloud costs a socket and little else, so many run at once. */
-export const JOB_SLOTS = 512
+export const JOB_SLOTS = 640
 /** The rest are kept for operations, however many accounts hang. */
 export const LISTING_SLOTS = 384
 /** Of those, so that accounts which work are listed on time. */

@@ -11,6 +11,7 @@ interface Kind<Change, Result> {
   subjectOf(change: Change): string
   /** About how many rows a change writes, where that varies. */
   rowsOf?(change: Change): number
+  isQuiet?: boolean
   /** Answers a result for each change, in their order. It may be rolled back, and run again for each alone. */
   write(tx: Transaction, changes: Change[]): Promise<Result[]>
 }
@@ -28,6 +29,7 @@ interface Waiting<Change, Result> {
 export function changeTogether<Change, Result>({
   subjectOf,
   rowsOf = () => 1,
+  isQuiet,
   write,
 }: Kind<Change, Result>): (accountId: string, change: Change) => Promise<Result> {
   type Line = Waiting<Change, Result>[]
@@ -46,7 +48,7 @@ export function changeTogether<Change, Result>({
   async function commit(accountId: string, batch: Line): Promise<void> {
     try {
       const changes = batch.map(({ change }) => change)
-      const results = await changeAccount(accountId, (tx) => write(tx, changes))
+      const results = await changeAccount(accountId, (tx) => write(tx, changes), { isQuiet })
       for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result)
     } catch (error) {
       if (batch.length === 1 || explainOutage(error)) for (const { reject } of batch) reject(error)

@@ -19,19 +19,31 @@ export async function announceChange(db: Queryable, accountId: string): Promise<
 }
 
 /** `ids` selects the accounts as `id`, in the order in which their locks are taken. */
-function changeAccounts<Result>(ids: SQL, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+function changeAccounts<Result>(
+  ids: SQL,
+  work: (tx: Transaction) => Promise<Result>,
+  isQuiet = false,
+): Promise<Result> {
+  const notice = isQuiet ? sql`null` : notifyChange(sql`id`)
   return database().transaction(async (tx) => {
     // PostgreSQL overrates the statement that stores a pool's nodes, and would spend longer compiling it than running it.
     await tx.execute(sql`
-      select pg_advisory_xact_lock(hashtextextended(id, 0)), set_config('jit', 'off', true), ${notifyChange(sql`id`)}
+      select pg_advisory_xact_lock(hashtextextended(id, 0)), set_config('jit', 'off', true), ${notice}
       from (${ids}) changed`)
     return work(tx)
   })
 }
 
-/** A transaction that changes one account's rows. They run one at a time, so none can deadlock or miss another. */
-export function changeAccount<Result>(accountId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-  return changeAccounts(sql`select ${accountId}::text as id`, work)
+/**
+ * A transaction that changes one account's rows. They run one at a time, so none can deadlock or miss another. A quiet
+ * one wakes no page.
+ */
+export function changeAccount<Result>(
+  accountId: string,
+  work: (tx: Transaction) => Promise<Result>,
+  { isQuiet = false } = {},
+): Promise<Result> {
+  return changeAccounts(sql`select ${accountId}::text as id`, work, isQuiet)
 }
 
 /** The same for a cluster's rows and those of its pools, which may be in further accounts. */

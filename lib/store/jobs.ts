@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { type SQL, sql } from 'drizzle-orm'
+import { sql } from 'drizzle-orm'
 import type { Queryable } from '@/db/client'
 
 /** These need services, so whoever starts a worker supplies them. */
@@ -12,20 +12,18 @@ export const DEAD_AFTER_MS = 10_000
 /** Tells a worker in this process of each delayed job, so that it can wake on time between two polls of the queue. */
 export const delayedJobs = new EventEmitter<{ due: [delayMs: number] }>()
 
-/** How long each is put off, by id. */
-export type Delays = Record<string, number>
-
-/** For a statement that adds jobs beside its own work. Once it has run, tell `delayedJobs`. Listings go last. */
-export const addJobs = (task: Task, delays: Delays): SQL => sql`(
-  select count(*) from graphile_worker.add_jobs(array(
-    select row(${task}::text, json_build_object('id', id), null, now() + ms::float * interval '1 millisecond', null,
-      ${task}::text || ':' || id, ${Number(task === 'sync')}::smallint, null)::graphile_worker.job_spec
-    from json_each_text(${JSON.stringify(delays)}) as given (id, ms))))`
-
-/** One job waits for each task and id: a later call moves it. Call it in the transaction that changes the rows. */
-export async function enqueueEach(db: Queryable, task: Task, delays: Delays): Promise<void> {
+/**
+ * One job waits for each task and id: a later call moves it. Listings go last. Call it in the transaction that changes
+ * the rows. `delays` are milliseconds, by id.
+ */
+export async function enqueueEach(db: Queryable, task: Task, delays: Record<string, number>): Promise<void> {
   const distinct = new Set(Object.values(delays))
-  if (distinct.size > 0) await db.execute(sql`select ${addJobs(task, delays)}`)
+  if (distinct.size === 0) return
+  await db.execute(sql`
+    select from graphile_worker.add_jobs(array(
+      select row(${task}::text, json_build_object('id', id), null, now() + ms::float * interval '1 millisecond', null,
+        ${task}::text || ':' || id, ${Number(task === 'sync')}::smallint, null)::graphile_worker.job_spec
+      from json_each_text(${JSON.stringify(delays)}) as given (id, ms)))`)
   for (const delayMs of distinct) if (delayMs > 0) delayedJobs.emit('due', delayMs)
 }
 

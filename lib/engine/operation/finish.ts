@@ -1,4 +1,4 @@
-import { and, eq, type SQL, sql } from 'drizzle-orm'
+import { and, eq, sql } from 'drizzle-orm'
 import { isAmong } from '@/db/among'
 import type { Transaction } from '@/db/client'
 import { operations } from '@/db/schema'
@@ -11,7 +11,7 @@ import { enqueue } from '@/lib/store/jobs'
 import { log } from '@/lib/store/log'
 import { observeResource, readResource } from '../observe'
 import type { NumberedRead } from '../shared-reads'
-import { changeRemainingSteps, isUntouched, updateStep } from './claim'
+import { changeRemainingSteps, type StepUpdate, updateSteps } from './claim'
 import { wakeFreedBy } from './queue'
 import type { Run } from './run'
 import { settleResources } from './settle'
@@ -22,14 +22,12 @@ interface End {
   run: Run
   ending: Ending
   reading?: NumberedRead
-  held?: SQL
 }
 
-/** False when another worker has the step. */
-async function stopStep(tx: Transaction, { run: { step }, ending, held }: End): Promise<boolean> {
-  if (!step) return true
+function lastUpdate({ run: { step }, ending }: End): StepUpdate[] {
+  if (!step) return []
   const change = ending.state === 'failed' ? { ...nextStatus(step, 'failed'), finishedAt: new Date() } : {}
-  return Boolean(await updateStep(tx, held ?? isUntouched(step), { ...change, waitingFor: null }))
+  return [{ step, change: { ...change, waitingFor: null } }]
 }
 
 const end = changeTogether({
@@ -39,26 +37,22 @@ const end = changeTogether({
     const ids = ends.map(({ run }) => run.operation.id)
     const isRunning = and(isAmong(operations.id, ids), eq(operations.state, 'running'))
     const running = await tx.select({ id: operations.id }).from(operations).where(isRunning)
-    const closing: End[] = []
-    for (const each of ends)
-      if (running.some(({ id }) => id === each.run.operation.id) && (await stopStep(tx, each))) closing.push(each)
+    const open = ends.filter(({ run }) => running.some(({ id }) => id === run.operation.id))
+    const held = await updateSteps(tx, open.flatMap(lastUpdate))
+    const closing = open.filter(({ run }) => !run.step || held.some((step) => step?.operationId === run.operation.id))
     await closeOperations(tx, closing)
     return []
   },
 })
 
 /** Ends a running operation, in one transaction with the last look at its resource. */
-export async function endOperation(run: Run, ending: Ending, reading?: NumberedRead, held?: SQL): Promise<void> {
-  await end(run.operation.accountId, { run, ending, reading, held })
+export async function endOperation(run: Run, ending: Ending, reading?: NumberedRead): Promise<void> {
+  await end(run.operation.accountId, { run, ending, reading })
 }
 
 /** Ends an operation short of its goal. */
-export async function stopOperation(
-  run: Run,
-  ending: Exclude<Ending, { state: 'succeeded' }>,
-  held?: SQL,
-): Promise<void> {
-  await endOperation(run, ending, ending.state === 'blocked' ? undefined : await lastReading(run), held)
+export async function stopOperation(run: Run, ending: Exclude<Ending, { state: 'succeeded' }>): Promise<void> {
+  await endOperation(run, ending, ending.state === 'blocked' ? undefined : await lastReading(run))
 }
 
 async function lastReading({ operation, plan, account }: Run): Promise<NumberedRead | undefined> {

@@ -1,5 +1,5 @@
-import { eq, type SQL } from 'drizzle-orm'
-import { database, type Transaction } from '@/db/client'
+import { eq } from 'drizzle-orm'
+import type { Transaction } from '@/db/client'
 import { type Operation, operations, resources, type StepRow } from '@/db/schema'
 import { writeTogether } from '@/db/write-together'
 import { stableJson } from '@/lib/core/json'
@@ -9,18 +9,18 @@ import { changeTogether } from '@/lib/store/change-together'
 import { markGone } from '@/lib/store/inventory/gone'
 import { moveNodes } from '@/lib/store/inventory/nodes'
 import { findByCloudId } from '@/lib/store/inventory/resource'
-import { addJobs, type Delays, delayedJobs, enqueueEach } from '@/lib/store/jobs'
+import { enqueueEach } from '@/lib/store/jobs'
 import { recordParts } from '@/lib/store/parts'
-import { updateStep } from './claim'
+import { type StepUpdate, updateSteps } from './claim'
 import { claimLateCreate } from './duplicate'
 import type { StepRun } from './run'
 
 /** Stores what a step reported, with the job for its next poll. False when another worker has the step. */
 export async function recordResult(
   run: StepRun,
-  held: SQL | undefined,
   result: StepResult,
   pollMs: number,
+  isReply: boolean,
 ): Promise<boolean> {
   const { step } = run
   const shown: Partial<StepRow> =
@@ -43,44 +43,33 @@ export async function recordResult(
 
   const { cloudId, outputs, made, left, removed } = result
   const facts = cloudId || outputs || made || left || removed ? result : undefined
-  return Boolean(await recordStep({ run, held, change, delayMs, facts }))
+  return Boolean(await recordStep(run, { change, isReply, delayMs, facts }))
 }
 
-interface StepChange {
+interface StepChange extends StepUpdate {
   run: StepRun
-  held: SQL | undefined
-  change: Partial<StepRow>
   /** Until its next job. Unset, it gets none. */
   delayMs?: number
   facts?: StepFacts
 }
 
-const changeSteps = changeTogether({
-  subjectOf: ({ run }: StepChange) => run.operation.id,
-  async write(tx, changes) {
-    const rows: (StepRow | undefined)[] = []
-    const delays: Delays = {}
-    for (const { run, held, change, delayMs, facts } of changes) {
-      const row = await updateStep(tx, held, change)
-      if (row && facts) await recordFacts(tx, run, facts)
-      if (row && delayMs !== undefined) delays[run.operation.id] = delayMs
-      rows.push(row)
-    }
-    await enqueueEach(tx, 'advance', delays)
-    return rows
-  },
-})
+async function writeChanges(tx: Transaction, changes: StepChange[]): Promise<(StepRow | undefined)[]> {
+  const rows = await updateSteps(tx, changes)
+  const made = changes.filter((_change, index) => rows[index])
+  for (const { run, facts } of made) if (facts) await recordFacts(tx, run, facts)
+  const delays = made.flatMap(({ run, delayMs }) => (delayMs === undefined ? [] : [[run.operation.id, delayMs]]))
+  await enqueueEach(tx, 'advance', Object.fromEntries(delays))
+  return rows
+}
 
-/** Answers the step as it now is, unless another worker has it. */
-export async function recordStep(given: StepChange): Promise<StepRow | undefined> {
-  const { run, held, change, delayMs, facts } = given
-  const { step, operation } = run
-  if (facts || delayMs === undefined || stableJson({ ...step, ...change }) !== stableJson(step))
-    return changeSteps(operation.accountId, given)
-  // A poll that learned nothing wakes no page.
-  const row = await updateStep(database(), held, change, addJobs('advance', { [operation.id]: delayMs }))
-  if (row) delayedJobs.emit('due', delayMs)
-  return row
+const ofSteps = { subjectOf: ({ run }: StepChange) => run.operation.id, write: writeChanges }
+const [recordAloud, recordQuietly] = [changeTogether(ofSteps), changeTogether({ ...ofSteps, isQuiet: true })]
+
+/** Answers the step as it now is, unless another worker has it. A poll that learned nothing wakes no page. */
+export function recordStep(run: StepRun, given: Omit<StepChange, 'run' | 'step'>): Promise<StepRow | undefined> {
+  const { step } = run
+  const isNews = given.facts || stableJson({ ...step, ...given.change }) !== stableJson(step)
+  return (isNews ? recordAloud : recordQuietly)(run.operation.accountId, { ...given, run, step })
 }
 
 async function recordFacts(tx: Transaction, { operation, plan, step }: StepRun, facts: StepFacts): Promise<void> {

@@ -1,5 +1,3 @@
-import type { SQL } from 'drizzle-orm'
-import { database } from '@/db/client'
 import { explainOutage } from '@/db/failure'
 import type { StepRow } from '@/db/schema'
 import { isCloudError, isPassing } from '@/lib/core/cloud-error'
@@ -11,7 +9,6 @@ import { failureOf } from '../failure'
 import { staleReason } from '../staleness'
 import { backoffDelay, pollDelay, type Timing } from '../timing'
 import { callStep } from './call'
-import { awaitsReply, isUntouched, updateStep } from './claim'
 import { recordLateCreate } from './duplicate'
 import { stopOperation } from './finish'
 import { recordResult, recordStep } from './record'
@@ -55,14 +52,12 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
       const failure = message ? { type: 'stale' as const, message } : await findUndoneWait(run)
       if (failure) return await fail(run, failure)
     } catch (error) {
-      return setBack(run, isUntouched(step), error, timing)
+      return setBack(run, error, timing)
     }
   }
 
   const now = new Date()
-  const claimed = await recordStep({
-    run,
-    held: isUntouched(step),
+  const claimed = await recordStep(run, {
     change: { ...nextStatus(step, 'send'), sentAt: now, startedAt: step.startedAt ?? now },
   })
   if (!claimed) return 'stop'
@@ -77,7 +72,7 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
   } catch (error) {
     if (isCloudError(error) && error.type !== 'outcome-unknown') {
       const status = nextStatus(claimed, isPartWay ? 'turned-away-part-way' : 'turned-away')
-      return setBack(sending, isUntouched(claimed), error, timing, status)
+      return setBack(sending, error, timing, status)
     }
     if (explainOutage(error)) throw error
     const { message } = failureOf(error, { operationId: operation.id })
@@ -85,36 +80,29 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
     if (!isCloudError(error) && step.retryCount > 0) return fail(sending, { type: 'internal', message })
     const waitingFor = `No reply, so looking whether it happened. ${message}`
     const change = { waitingFor, retryCount: step.retryCount + 1 }
-    await recordStep({
-      run: sending,
-      held: isUntouched(claimed),
-      change,
-      delayMs: backoffDelay(timing, step.retryCount),
-    })
+    await recordStep(sending, { change, delayMs: backoffDelay(timing, step.retryCount) })
     return 'stop'
   }
-  const next = await accept(sending, awaitsReply(claimed), result, timing)
+  const next = await accept(sending, result, timing, true)
   if (next === 'stop' && result.cloudId) await recordLateCreate(sending, result.cloudId)
   return next
 }
 
 async function poll(run: StepRun, timing: Timing): Promise<Next> {
-  const held = isUntouched(run.step)
   let result: StepResult
   try {
     result = await callStep(run, (definition, context) => definition.poll(context, run.step.handle?.value ?? null))
   } catch (error) {
-    return setBack(run, held, error, timing)
+    return setBack(run, error, timing)
   }
-  return accept(run, held, result, timing)
+  return accept(run, result, timing)
 }
 
 async function recover(taken: StepRun, timing: Timing): Promise<Next> {
   // Claimed first, so that a worker which has yet to send this step never will.
-  const step = await updateStep(database(), isUntouched(taken.step), {})
+  const step = await recordStep(taken, { change: {} })
   if (!step) return 'stop'
   const run = { ...taken, step }
-  const held = isUntouched(step)
   let found: Recovery & { resendable: boolean }
   try {
     found = await callStep(run, async (definition, context) => ({
@@ -122,9 +110,9 @@ async function recover(taken: StepRun, timing: Timing): Promise<Next> {
       resendable: definition.resendable,
     }))
   } catch (error) {
-    return setBack(run, held, error, timing)
+    return setBack(run, error, timing)
   }
-  if (found.state === 'running' || found.state === 'done') return accept(run, held, found, timing)
+  if (found.state === 'running' || found.state === 'done') return accept(run, found, timing)
 
   if (step.state === 'sending') {
     const mayResend = found.state === 'absent' && found.resendable
@@ -133,7 +121,7 @@ async function recover(taken: StepRun, timing: Timing): Promise<Next> {
     if (graceLeftMs > 0) {
       const waitingFor = 'No reply, and no trace of it yet. Looking again before anything is sent twice.'
       const delayMs = Math.min(graceLeftMs, pollDelay(timing, ageOf(step)) * 4)
-      await recordStep({ run, held, change: { waitingFor }, delayMs })
+      await recordStep(run, { change: { waitingFor }, delayMs })
       return 'stop'
     }
     if (!mayResend) {
@@ -145,32 +133,26 @@ async function recover(taken: StepRun, timing: Timing): Promise<Next> {
   }
   // The cloud would answer the old token with the attempt that it gave up on.
   const token = step.delivery === 'accepted' ? crypto.randomUUID() : step.token
-  return (await updateStep(database(), held, { ...nextStatus(step, 'no-trace'), token })) ? 'go-on' : 'stop'
+  return (await recordStep(run, { change: { ...nextStatus(step, 'no-trace'), token } })) ? 'go-on' : 'stop'
 }
 
-async function accept(run: StepRun, held: SQL | undefined, result: StepResult, timing: Timing): Promise<Next> {
+async function accept(run: StepRun, result: StepResult, timing: Timing, isReply = false): Promise<Next> {
   if (result.state === 'running' && run.step.state === 'running' && isOverdue(run.step, timing)) {
-    return fail(run, overdue(result.waitingFor), held)
+    return fail(run, overdue(result.waitingFor))
   }
-  if (!(await recordResult(run, held, result, pollDelay(timing, ageOf(run.step))))) return 'stop'
+  if (!(await recordResult(run, result, pollDelay(timing, ageOf(run.step)), isReply))) return 'stop'
   return result.state === 'done' ? 'go-on' : 'polling'
 }
 
 /** Waits out an error that passes, and fails the operation on any other. */
-async function setBack(
-  run: StepRun,
-  held: SQL | undefined,
-  error: unknown,
-  timing: Timing,
-  change: Partial<StepRow> = {},
-): Promise<Next> {
+async function setBack(run: StepRun, error: unknown, timing: Timing, change: Partial<StepRow> = {}): Promise<Next> {
   const { step, operation } = run
   // Our own database's trouble says nothing of the operation, so the job is simply tried again.
   if (explainOutage(error)) throw error
   if (!isCloudError(error) || !isPassing(error)) {
-    return fail(run, failureOf(error, { operationId: operation.id }), held)
+    return fail(run, failureOf(error, { operationId: operation.id }))
   }
-  if (isOverdue(step, timing)) return fail(run, overdue(error.message), held)
+  if (isOverdue(step, timing)) return fail(run, overdue(error.message))
   const waiting = {
     ...change,
     waitingFor: error.message,
@@ -178,11 +160,11 @@ async function setBack(
     startedAt: step.startedAt ?? new Date(),
   }
   const delayMs = backoffDelay(timing, step.retryCount, error.detail.retryAfterMs)
-  await recordStep({ run, held, change: waiting, delayMs })
+  await recordStep(run, { change: waiting, delayMs })
   return 'stop'
 }
 
-async function fail(run: StepRun, failure: Failure, held?: SQL): Promise<Next> {
-  await stopOperation(run, { state: 'failed', failure }, held)
+async function fail(run: StepRun, failure: Failure): Promise<Next> {
+  await stopOperation(run, { state: 'failed', failure })
   return 'stop'
 }
