@@ -17,7 +17,7 @@ import { addPerson } from './people'
 
 export const QUICK_TIMING: Timing = {
   ...DEFAULT_TIMING,
-  firstPollMs: 25,
+  firstPollMs: 40,
   firstBackoffMs: 25,
   maxBackoffMs: 200,
   resendGraceMs: 150,

@@ -21,6 +21,7 @@ export function valueAt(root: Json | undefined, path: string): Json | undefined 
   for (const key of path.split('.')) {
     if (Array.isArray(value)) value = value[Number(key)]
     else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined
+    if (value === undefined) break
   }
   return value
 }

@@ -43,6 +43,7 @@ export function appliedAfter(kind: Kind, applied: Spec, observed: Spec, ended: O
   for (const leaf of leavesOf(shape)) {
     const { path } = leaf
     const seen = valueAt(observed, path)
+    if (seen === undefined && !claims.includes(path) && valueAt(result, path) === undefined) continue
     const moved =
       before === null || (!isUnowned(path) && (wasUnowned(path) || !sameValue(leaf, valueAt(before, path), seen)))
     if (succeeded && claims.includes(path)) result = withValueAt(result, path, valueAt(after, path))

@@ -24,13 +24,13 @@ export const DEFAULT_TIMING: Timing = {
 }
 
 /**
- * About a tenth of the step's age, so that its end is noticed with little delay. It ends on a beat of the clock, so
+ * At most a tenth of the step's age, so that its end is noticed with little delay. It ends on a beat of the clock, so
  * that steps of a like age poll together and share their reads.
  */
 export function pollDelay({ firstPollMs, maxPollMs }: Timing, ageMs: number, now = Date.now()): number {
   const wantedMs = Math.min(maxPollMs, Math.max(firstPollMs, ageMs / 10))
   const beatMs = firstPollMs * 2 ** Math.floor(Math.log2(wantedMs / firstPollMs))
-  return Math.round((now + wantedMs) / beatMs) * beatMs - now
+  return Math.floor((now + wantedMs) / beatMs) * beatMs - now
 }
 
 export function backoffDelay(timing: Timing, retryCount: number, askedMs = 0): number {

@@ -5,7 +5,7 @@ import type { DriverContext } from '@/lib/core/driver'
 /** With this many callers at once, one listing is cheaper than a read for each. */
 export const CROWD = 4
 /** While there is a crowd, the reads of one key begin at least this far apart, so that each serves many. */
-const GAP_MS = 100
+const GAP_MS = 50
 
 /** A driver's client for one account. Only callers with the same context share reads. */
 interface Client {
