@@ -2,7 +2,7 @@ import pMap from 'p-map'
 import type { Demand } from '@/lib/core/scheduling/placement'
 import { type Kubernetes, pagesOf } from './client'
 import { demandOf } from './demand'
-import { belongsToNode, controllerOf, type PodObject, UNFINISHED_PODS } from './pod-object'
+import { belongsToNode, controllerOf, holdsNode, type PodObject } from './pod-object'
 
 export const CALLS_AT_ONCE = 8
 
@@ -51,25 +51,24 @@ function podOf(pod: PodObject): Pod {
  */
 export const FROM_CACHE = { resourceVersion: '0' }
 
-/** The unfinished pods that match a field selector. Only what `keep` answers of each page is held. */
+/** The pods that match a field selector. Only what `keep` answers of each page is held. */
 export async function listPodsWhere<Kept>(
   api: Kubernetes,
-  selector: string,
+  fieldSelector: string,
   keep: (pods: PodObject[]) => Kept[],
   query: Record<string, string> = {},
 ): Promise<Kept[]> {
   const kept: Kept[] = []
-  const fieldSelector = `${selector},${UNFINISHED_PODS}`
   const call = { action: 'list pods', path: '/api/v1/pods', query: { ...query, fieldSelector } }
   for await (const { items } of pagesOf<{ items: PodObject[] }>(api, call)) kept.push(...keep(items))
   return kept
 }
 
-/** The pods that must leave these nodes: all that have not finished, but for static pods and those of DaemonSets. */
+/** The pods that must leave these nodes: all that still hold them, but for static pods and those of DaemonSets. */
 export async function listMovablePods(api: Kubernetes, nodes: string[], query?: typeof FROM_CACHE): Promise<Pod[]> {
   const wanted = new Set(nodes)
   const keep = (pods: PodObject[]): Pod[] =>
-    pods.filter((pod) => wanted.has(pod.spec.nodeName ?? '') && !belongsToNode(pod)).map(podOf)
+    pods.filter((pod) => wanted.has(pod.spec.nodeName ?? '') && holdsNode(pod) && !belongsToNode(pod)).map(podOf)
   const listOn = (node: string): Promise<Pod[]> => listPodsWhere(api, `spec.nodeName=${node}`, keep, query)
   const listAll = (): Promise<Pod[]> => listPodsWhere(api, 'spec.nodeName!=', keep)
   const [first, ...others] = nodes

@@ -1,4 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest'
+import { kubernetesAt } from '@/lib/engine/kubernetes/node-steps'
+import { withWritePermit } from '@/lib/engine/write-permit'
+import { drainRound } from '@/lib/kubernetes/drain'
 import { refreshAccount } from '@/lib/services/accounts/refresh'
 import { setGuardRails } from '@/lib/services/guard-rails/set'
 import { getNode } from '@/lib/services/nodes/get'
@@ -79,6 +82,25 @@ describe.skipIf(!has('kubernetes'))('draining through a real Kubernetes API', ()
     await w.succeed(await plan('uncordon'))
     expect((await w.kube.node(node.name)).spec.unschedulable).toBeUndefined()
     expect((await refused(plan('replace'))).message).toContain('can neither recreate nor remove')
+  })
+
+  it('waits until the kubelet has let go of a pod that has stopped, though not for its finalizers', async () => {
+    const { node } = await guardedPool('yandex', 'mounted')
+    const pod = '/api/v1/namespaces/default/pods/mounted'
+    await w.api.call('PATCH', pod, { metadata: { finalizers: ['example.com/kept'] } })
+    await w.kube.allow('mounted', 1)
+    const api = await kubernetesAt((await getNode(w.admin, node.id)).cluster.id)
+    const round = (awaited) =>
+      withWritePermit(
+        async () => {},
+        () => drainRound(api, [node.name], awaited, ['default/mounted']),
+      )
+    const { awaited } = await round({})
+    // Its containers have ended. The kubelet unmounts its volumes next, and only then deletes it.
+    await w.api.call('PATCH', `${pod}/status`, { status: { phase: 'Failed' } })
+    expect((await round(awaited)).remaining).toMatchObject([{ pod: { name: 'mounted' } }])
+    await w.kube.confirmStopped('mounted')
+    expect((await round(awaited)).remaining).toEqual([])
   })
 
   it('evicts nothing more once the account is read-only', async () => {

@@ -1,5 +1,5 @@
 import { findCluster, kubernetesOf } from '@/lib/engine/kubernetes/access'
-import { controllerOf, type PodObject } from '@/lib/kubernetes/pod-object'
+import { controllerOf, type PodObject, UNFINISHED_PODS } from '@/lib/kubernetes/pod-object'
 import { FROM_CACHE, listPodsWhere } from '@/lib/kubernetes/pods'
 import { requestsOf } from '@/lib/kubernetes/requests'
 import { type Caller, roleOn } from '../caller'
@@ -33,7 +33,7 @@ export async function listPods(caller: Caller, nodeId: string, query: ShortListQ
     throw new ServiceError('forbidden', 'Its pods are shown to those who have a role on the account of its cluster.')
   const pods = await listPodsWhere(
     await kubernetesOf(cluster),
-    `spec.nodeName=${name}`,
+    `spec.nodeName=${name},${UNFINISHED_PODS}`,
     (page) => page.map(viewPod),
     FROM_CACHE,
   )
