@@ -7,7 +7,7 @@ const REASON_CHARACTERS = 600
 const failure = (file, title, reason = '') =>
   `${file}: ${title}\n${stripVTControlCharacters(reason).replaceAll(`${ROOT}/`, '').slice(0, REASON_CHARACTERS)}`
 
-export function tallyVitest({ numPassedTests, numFailedTests, numPendingTests, testResults, unhandledErrors }) {
+export function tallyVitest({ numPassedTests, numFailedTests, numPendingTests, testResults, otherErrors }) {
   const failures = testResults.flatMap(({ name, message, assertionResults }) => {
     const file = path.relative(ROOT, name)
     const tests = assertionResults
@@ -15,8 +15,8 @@ export function tallyVitest({ numPassedTests, numFailedTests, numPendingTests, t
       .map(({ fullName, failureMessages }) => failure(file, fullName, failureMessages[0]))
     return message ? [failure(file, 'outside its tests', message), ...tests] : tests
   })
-  for (const { name = ROOT, reason } of unhandledErrors)
-    failures.push(failure(path.relative(ROOT, name), 'an error that no test caught', reason))
+  for (const { name = ROOT, title, reason } of otherErrors)
+    failures.push(failure(path.relative(ROOT, name), title, reason))
   return { passed: numPassedTests, failed: numFailedTests, skipped: numPendingTests, failures }
 }
 

@@ -1,17 +1,21 @@
 import { JsonReporter } from 'vitest/node'
 
-/** Vitest's own report leaves out the errors that no test caught, though they fail the run. */
+const described = (name, title, { stack, message }) => ({ name, title, reason: stack ?? message })
+
+/** Vitest's own report leaves out the errors of a suite's hooks, and those that no test caught. Both fail the run. */
 export default class Report extends JsonReporter {
   onTestRunEnd(modules, unhandledErrors) {
-    this.unhandledErrors = unhandledErrors
+    const suites = modules.flatMap((module) => [...module.children.allSuites()])
+    this.otherErrors = [
+      ...suites.flatMap((suite) =>
+        suite.errors().map((error) => described(suite.module.moduleId, suite.fullName, error)),
+      ),
+      ...unhandledErrors.map((error) => described(error.VITEST_TEST_PATH, 'an error that no test caught', error)),
+    ]
     return super.onTestRunEnd(modules)
   }
 
   writeReport(report) {
-    const unhandledErrors = this.unhandledErrors.map(({ VITEST_TEST_PATH, stack, message }) => ({
-      name: VITEST_TEST_PATH,
-      reason: stack ?? message,
-    }))
-    return super.writeReport(JSON.stringify({ ...JSON.parse(report), unhandledErrors }))
+    return super.writeReport(JSON.stringify({ ...JSON.parse(report), otherErrors: this.otherErrors }))
   }
 }

@@ -11,7 +11,7 @@ export function runWorkloads(api: ApiServer) {
   async function playKubelets() {
     const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] }
     for (; !stopping.signal.aborted; await setTimeout(100)) {
-      for (const { metadata, spec, status: present } of await pods()) {
+      for (const { metadata, spec, status: present } of await pods().catch(() => [])) {
         const path = `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`
         // A controller may have removed the pod since it was listed.
         if (metadata.deletionTimestamp) await call('DELETE', `${path}?gracePeriodSeconds=0`).catch(() => {})
