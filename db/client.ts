@@ -18,8 +18,8 @@ export function databaseUrl(): string {
   return url
 }
 
-export function createPool(url: string, size = POOL_SIZE): pg.Pool {
-  const pool = new pg.Pool({ ...connectionConfig(url), max: size, idleTimeoutMillis: IDLE_MS })
+export function createPool(url: string, size = POOL_SIZE, Client = pg.Client): pg.Pool {
+  const pool = new pg.Pool({ ...connectionConfig(url), Client, max: size, idleTimeoutMillis: IDLE_MS })
   // A lost connection fails the query that uses it. Unheard, the same error would also end the process.
   const ignore = (): void => {}
   return pool.on('error', ignore).on('connect', (client) => client.on('error', ignore))

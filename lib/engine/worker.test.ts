@@ -88,6 +88,20 @@ it('moves an operation whose worker died after a second job had taken the place 
   expect(await b.settled(id)).toMatchObject({ state: 'succeeded' })
 })
 
+it('goes on when marking jobs done loses a deadlock', async () => {
+  const query = (text: string) => database().$client.query(text)
+  await query(`
+    create sequence deletes;
+    create function lose_once() returns trigger language plpgsql as $$
+      begin if nextval('deletes') = 1 then raise deadlock_detected; end if; return null; end $$;
+    create trigger lose_once before delete on graphile_worker._private_jobs execute function lose_once()`)
+  onTestFinished(async () => void (await query('drop function lose_once cascade')))
+  await enqueue(database(), 'prices', [crypto.randomUUID(), crypto.randomUUID()])
+  const left = async () => (await query(`select from graphile_worker.jobs where task_identifier = 'prices'`)).rowCount
+  await expect.poll(left, { timeout: 20_000 }).toBe(0)
+  await b.create('after-deadlock', poolOf(1))
+})
+
 it('wakes an operation that lacked the lock, when the holder gives it up in the same transaction', async () => {
   await b.stopWorker()
   const begun = [await b.begin(await b.plan('holder', poolOf(1))), await b.begin(await b.plan('asker', poolOf(1)))]

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { Logger, run, type WorkerEvents, type WorkerPool } from 'graphile-worker'
 import { createPool, database, databaseUrl } from '@/db/client'
+import { RetryingClient } from '@/db/retrying-client'
 import { accounts } from '@/db/schema'
 import { findAccount } from '@/lib/store/accounts'
 import { delayedJobs, enqueue, type ServiceTask, type Task } from '@/lib/store/jobs'
@@ -82,10 +83,10 @@ export async function startEngine(
   await enqueue(database(), 'schedules', 'all')
 
   const giveUp = (): never => process.exit(DATABASE_LOST)
+  // Marking a batch of jobs done can deadlock with a transaction that adds them again, and the runner does not retry.
+  const pgPool = createPool(databaseUrl(), 6, RetryingClient)
   // One broken connection is enough: it may have locked jobs whose rows never arrived.
-  const pgPool = createPool(databaseUrl(), 6).on('connect', (client) =>
-    client.on('error', () => stopping.signal.aborted || giveUp()),
-  )
+  pgPool.on('connect', (client) => client.on('error', () => stopping.signal.aborted || giveUp()))
   const runner = await run({
     pgPool,
     events,

@@ -23,7 +23,7 @@ export async function enqueueEach(db: Queryable, task: Task, delays: Record<stri
     select from graphile_worker.add_jobs(array(
       select row(${task}::text, json_build_object('id', id), null, now() + ms::float * interval '1 millisecond', null,
         ${task}::text || ':' || id, ${Number(task === 'sync')}::smallint, null)::graphile_worker.job_spec
-      from json_each_text(${JSON.stringify(delays)}) as given (id, ms)))`)
+      from json_each_text(${JSON.stringify(delays)}) as given (id, ms) order by id))`)
   for (const delayMs of distinct) if (delayMs > 0) delayedJobs.emit('due', delayMs)
 }
 
