@@ -51,10 +51,14 @@ interface StepChange extends StepUpdate {
   /** Until its next job. Unset, it gets none. */
   delayMs?: number
   facts?: StepFacts
+  /** The time of sending is noted once the account's lock is held, as the grace for a lost reply counts from it. */
+  isSending?: boolean
 }
 
 async function writeChanges(tx: Transaction, changes: StepChange[]): Promise<(StepRow | undefined)[]> {
-  const rows = await updateSteps(tx, changes)
+  const sentAt = new Date()
+  const stamped = changes.map((each) => (each.isSending ? { ...each, change: { ...each.change, sentAt } } : each))
+  const rows = await updateSteps(tx, stamped)
   const made = changes.filter((_change, index) => rows[index])
   for (const { run, facts } of made) if (facts) await recordFacts(tx, run, facts)
   const delays = made.flatMap(({ run, delayMs }) => (delayMs === undefined ? [] : [[run.operation.id, delayMs]]))

@@ -56,9 +56,9 @@ async function start(run: StepRun, timing: Timing): Promise<Next> {
     }
   }
 
-  const now = new Date()
   const claimed = await recordStep(run, {
-    change: { ...nextStatus(step, 'send'), sentAt: now, startedAt: step.startedAt ?? now },
+    change: { ...nextStatus(step, 'send'), startedAt: step.startedAt ?? new Date() },
+    isSending: true,
   })
   if (!claimed) return 'stop'
   const sending = { ...run, step: claimed }
