@@ -256,21 +256,22 @@ describe.skipIf(!has('libvirt'))('the life of libvirt instances', () => {
     expect(writes()).not.toContain('destroy')
   })
 
-  test('a delete asks a VM with a volume to shut down, and cuts its power only after the deadline', async () => {
-    const { apply, planDelete, connection, writes } = directDriver()
+  test('a delete asks a VM with a volume to shut down, and never cuts its power', async () => {
+    const { apply, planDelete, planVerb, connection, writes } = directDriver()
     await apply('db', { ...BLANK, volumes: [{ name: 'data', size_gb: 1 }] })
+    await host.virsh('suspend', 'db-1')
+    expect((await planDelete('db')).problems).toMatchObject([{ message: expect.stringContaining('db-1 is paused') }])
+    await host.virsh('resume', 'db-1')
     const removal = await planDelete('db')
-    expect(removal.review).toContain('Shuts down db-1 cleanly first, and cuts the power after 3 minutes.')
+    expect(removal.review).toContain('Shuts down db-1 cleanly first.')
     const pollAfter = (ms: number) =>
       connection.steps.stop.poll(removal.contexts[0], { since: Date.now() - ms, pressedAt: 0 })
 
     expect(await pollAfter(120_000)).toMatchObject({ state: 'running' })
     expect([await host.virsh('domstate', 'db-1'), writes().at(-1)]).toEqual(['running', 'shutdown'])
-    expect(await pollAfter(181_000)).toEqual({
-      state: 'done',
-      note: 'db-1 did not shut down within 3 minutes, so its power was cut.',
-    })
-    expect(await host.virsh('domstate', 'db-1', '--reason')).toBe('shut off (destroyed)')
+    await expect(pollAfter(181_000)).rejects.toThrow('force it to stop, then retry')
+    expect(await host.virsh('domstate', 'db-1')).toBe('running')
+    await (await planVerb('db', 'force-stop')).run()
     expect(await removal.run()).toMatchObject([{ label: 'db-1.volume-data.qcow2' }])
     expect([await host.domains(), await host.files()]).toEqual([
       [],

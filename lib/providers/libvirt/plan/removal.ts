@@ -5,7 +5,6 @@ import { usersOf } from '../api/host'
 import type { Volume } from '../api/storage'
 import { plannedStep, workOn } from '../steps'
 import type { LeavingDisks } from '../steps/discard'
-import { SHUTDOWN_DEADLINE_MS } from '../steps/power'
 import { type DiskIdentity, identify, isEphemeral, partOf } from '../wire/disk-names'
 import type { Group } from '../wire/groups'
 import type { Machine } from '../wire/machine'
@@ -49,15 +48,15 @@ export function planLeavingDisks(
 /** Stops a VM whose own disks are about to go. Only data that stays is worth a clean shutdown. */
 export function planFinalStop(plan: PlanBuilder, { domain, disks, record }: Machine): void {
   if (!domain.active) return
-  const isGentle = domain.state === 'running' && !disks.every(isEphemeral)
-  plan.steps.push(stopping({ ...domain, build: record.build }, isGentle ? 'clean-then-force' : 'force'))
-  if (isGentle) {
-    plan.say(
-      'info',
-      `Shuts down %s cleanly first, and cuts the power after ${SHUTDOWN_DEADLINE_MS / 60_000} minutes.`,
-      domain.name,
+  const isGentle = domain.state !== 'crashed' && !disks.every(isEphemeral)
+  plan.steps.push(stopping({ ...domain, build: record.build }, isGentle ? 'clean' : 'force'))
+  if (!isGentle) return
+  if (['paused', 'pmsuspended'].includes(domain.state))
+    plan.refuse(
+      '',
+      `${domain.name} is paused, so it cannot finish writing to the disks that stay. Start it, or force it to stop.`,
     )
-  }
+  plan.say('info', 'Shuts down %s cleanly first. A guest that does not shut down is never forced.', domain.name)
 }
 
 /** The state may hold the key to the disks that stay, so it stays too. */

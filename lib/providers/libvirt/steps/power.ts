@@ -9,7 +9,7 @@ import { leaseKey, readNetworks } from '../api/networks'
 import { ADDRESS_DEADLINE_MS } from '../observe/health'
 import { machineContexts, type OneOrMany, sideBySide } from './side-by-side'
 
-export const SHUTDOWN_DEADLINE_MS = 3 * 60_000
+const SHUTDOWN_DEADLINE_MS = 3 * 60_000
 /** A guest that is still booting does not notice the power button, so it is pressed again, ever less often. */
 const pressAgainMs = (waitedMs: number): number => Math.max(1000, waitedMs / 10)
 
@@ -20,7 +20,7 @@ export type Target = {
   /** The build that the plan saw. It is given where the plan names that build's disks. */
   build?: string
 }
-export type StopInput = Target & { how: 'clean' | 'clean-then-force' | 'force' }
+export type StopInput = Target & { how: 'clean' | 'force' }
 type Stopping = { since: number; pressedAt: number }
 
 async function existing(virsh: Virsh, { name, uuid }: Target): Promise<Domain> {
@@ -52,18 +52,16 @@ export function stopStep(virsh: Virsh): Step {
     const domain = await readDomain(virsh, input.uuid ?? input.name)
     if (!domain?.active) return { state: 'done' }
     requireBuild(domain, input)
+    if (input.how === 'force') {
+      await send(domain, 'destroy')
+      return { state: 'done' }
+    }
     const now = Date.now()
-    const isLate = now - handle.since > SHUTDOWN_DEADLINE_MS
-    const overdue = `${input.name} did not shut down within ${SHUTDOWN_DEADLINE_MS / 60_000} minutes`
-    if (isLate && input.how === 'clean') {
+    if (now - handle.since > SHUTDOWN_DEADLINE_MS) {
       throw new CloudError(
         'failed',
-        `${overdue}, and still runs. Shut it down from inside or force it to stop, then retry.`,
+        `${input.name} did not shut down within ${SHUTDOWN_DEADLINE_MS / 60_000} minutes, and still runs. Shut it down from inside or force it to stop, then retry.`,
       )
-    }
-    if (isLate || input.how === 'force') {
-      await send(domain, 'destroy')
-      return { state: 'done', note: isLate ? `${overdue}, so its power was cut.` : undefined }
     }
     const isDue = now - handle.pressedAt >= pressAgainMs(now - handle.since)
     if (isDue) await send(domain, 'shutdown', '--mode', 'acpi')
