@@ -39,11 +39,17 @@ export async function readPaths(paths: string[], flags: FileFlags = {}): Promise
   try {
     const variables = Object.fromEntries((flags.var ?? []).map((pair) => splitPair(pair, '--var')))
     const [varFiles, overrides] = [await gather(flags.varFile ?? []), flags.set?.map(answerOf)]
-    return await readResources(await gather(paths), { varFiles, variables, overrides, only: flags.only })
+    const options = { varFiles, variables, environment: terraformEnvironment(), overrides, only: flags.only }
+    return await readResources(await gather(paths), options)
   } catch (error) {
     if (!(error instanceof ReadError)) throw error
     return { resources: [], problems: [{ ...fileProblem('error', error.message, error.at), line: null }], answered: [] }
   }
+}
+
+function terraformEnvironment(): Record<string, string> {
+  const own = Object.entries(process.env).filter(([name]) => name.startsWith('TF_VAR_'))
+  return Object.fromEntries(own.map(([name, value = '']) => [name.slice('TF_VAR_'.length), value]))
 }
 
 function answerOf(setting: string): FieldAnswer {

@@ -28,6 +28,8 @@ export interface ReadOptions {
   varFiles?: SourceFile[]
   /** As Terraform's `-var`, and for a script's variables. They win over every file. */
   variables?: Record<string, string>
+  /** Terraform's `TF_VAR_` values, without that prefix. Every file wins over them. */
+  environment?: Record<string, string>
   /** Each counts only while the files leave its question open. */
   answers?: Answer[]
   /** Each sets a field, whatever the files say of it. */
@@ -142,7 +144,11 @@ async function find(files: SourceFile[], options: ReadOptions, given: Given, fin
     const chosen = [...named, ...(options.varFiles ?? []).map(tidy)]
     for (const file of chosen) findings.attempt(() => refuseUnreadable(file))
     const { readTerraform } = await import('./terraform/read')
-    await readTerraform(terraform, { found: variables, chosen, given }, findings)
+    await readTerraform(
+      terraform,
+      { found: variables, chosen, given, environment: options.environment ?? {} },
+      findings,
+    )
   }
   for (const file of shown) findings.attempt(() => readShowJson(file, findings))
   readManifests(manifests, findings)

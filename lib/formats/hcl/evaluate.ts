@@ -15,13 +15,16 @@ import {
   derivedFrom,
   EvaluationError,
   fail,
+  identityOf,
   isSequence,
   pairsOf,
   question,
+  setOf,
   typeName,
   Unknown,
   type Value,
   type ValueMap,
+  ValueSet,
 } from './value'
 
 type Of<Type> = Extract<Expression, { type: Type }>
@@ -125,12 +128,26 @@ function operate({ operator, left, right }: Of<'binary'>, scope: Scope): Value {
   return scope.budget.inspect(a, b) ?? OPERATORS[operator]?.(a, b) ?? fail(`There is no operator ${operator}.`)
 }
 
-/** Only the branch that is taken is worked out, so the other cannot raise a question. */
+function isSet(expression: Expression, scope: Scope): boolean {
+  try {
+    return evaluate(expression, scope) instanceof ValueSet
+  } catch (error) {
+    if (error instanceof EvaluationError) return false
+    throw error
+  }
+}
+
+/** The branch that is not taken counts only for its type, so it cannot raise a question. */
 function choose({ condition, yes, no }: Of<'conditional'>, scope: Scope): Value {
   const test = evaluate(condition, scope)
   if (isUnknown(test)) return derivedFrom(test)
   const [taken, other] = asBoolean(test) ? [yes, no] : [no, yes]
   const value = evaluate(taken, scope)
+  // Beside a set, Terraform makes a tuple a set and leaves a list alone. We do not tell those two apart.
+  const differsAsSet =
+    Array.isArray(value) && !scope.budget.inspect(value) && identityOf(setOf(value).items) !== identityOf(value)
+  if (differsAsSet && isSet(other, scope))
+    return question('This chooses between a list and a set. Put both in toset() or in tolist().', taken.at)
   const isOtherText = other.type === 'template' || (other.type === 'literal' && typeof other.value === 'string')
   return isOtherText && typeof value !== 'object' ? asString(value) : value
 }

@@ -1,4 +1,4 @@
-import { type BlockShape, type Shape, shapeOf } from '@/lib/core/shape'
+import { type BlockShape, fieldAt, type Shape, shapeOf } from '@/lib/core/shape'
 import { didYouMean } from '@/lib/core/words'
 import { argumentsOf, specPathOf } from '../dialect'
 import type { Found, PlacedProblem } from '../found'
@@ -59,10 +59,14 @@ export function readLifecycle(
 function ignoredBy(item: Expression, { kind, mapping }: Mapped): string[] | PlacedProblem {
   const shape = shapeOf(kind.schema)
   // Terraform 0.11 and the JSON syntax write them in quotes.
-  const names = item.type === 'literal' ? (String(item.value).match(/[\w*-]+/g) ?? []) : namesIn(item)
+  const names =
+    item.type === 'literal' ? (String(item.value).match(/(?<=\[")[^"]+(?="\])|[\w*-]+/g) ?? []) : namesIn(item)
   if (names[0] === 'all' || names[0] === '*') return shape.fields.map(({ path }) => path)
   const path = specPathOf(shape, names, mapping)
-  if (path) return [path]
+  if (path) {
+    const isInMap = fieldAt(shape, path).type === 'map' && specPathOf(shape, names.slice(0, -1), mapping) === path
+    return [isInMap ? `${path}.${names.at(-1)}` : path]
+  }
 
   // A misspelt one would leave its field to be changed.
   let block: BlockShape = shape

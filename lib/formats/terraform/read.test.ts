@@ -253,7 +253,8 @@ test('accounts for every argument', async () => {
       depends_on = [google_project_service.x]
       lifecycle {
         prevent_destroy = true
-        ignore_changes  = [node_count, node_config[0].labels["a"], "node_config.0.taint", something_else]
+        ignore_changes  = [node_count, node_config[0].labels["a"], "node_config.0.taint", something_else,
+          "node_config[0].metadata[\\"a.b/c\\"]", node_config[0].resource_labels]
       }`),
   })
   expect(said).toEqual([
@@ -262,7 +263,19 @@ test('accounts for every argument', async () => {
     like(/^error main.tf:6 nodeConfig.diskSizeGb: .*Did you mean "disk_size_gb"/),
     like(/^question main.tf:7 nodeConfig.ephemeral_storage_config: /),
   ])
-  expect(drafts[0].ignoreChanges).toEqual(['nodeCount', 'nodeConfig.labels', 'nodeConfig.taint'])
+  expect(drafts[0].ignoreChanges).toEqual([
+    'nodeCount',
+    'nodeConfig.labels.a',
+    'nodeConfig.taint',
+    'nodeConfig.metadata.a.b/c',
+    'nodeConfig.resourceLabels',
+  ])
+})
+
+test('asks about a conditional whose list Terraform may turn into a set, where that would change it', async () => {
+  const tags = (list) => check({ 'main.tf': gkePool(`node_config { tags = true ? ${list} : toset(["x"]) }`) })
+  expect((await tags('["b", "a", "a"]')).said).toEqual([like(/^question .*between a list and a set/)])
+  expect((await tags('["a", "b"]')).said).toEqual([])
 })
 
 test('says what it found when there is nothing to import', async () => {

@@ -19,6 +19,7 @@ export interface VariableSources {
   /** As `-var-file`. */
   chosen: SourceFile[]
   given: Given
+  environment: Record<string, string>
 }
 
 type Assignment = { at: Place; value(): Value }
@@ -48,13 +49,15 @@ export class Variables {
       .sort((a, b) => loadingRank(a.path) - loadingRank(b.path) || byText(a.path, b.path))
     const assignments = new Map([...automatic, ...this.sources.chosen].flatMap((file) => this.#assignmentsIn(file)))
     this.#refuseMisspelt(root, assignments)
-    const { given } = this.sources
+    const { given, environment } = this.sources
+    const inherited = (name: string): string | undefined =>
+      assignments.has(name) || !Object.hasOwn(environment, name) ? undefined : environment[name]
     const qualified = (name: string): string => (isAlone ? name : `${root.folder}:${name}`)
     const forced = (name: string): string | undefined => given.variable(qualified(name)) ?? given.variable(name)
 
     return {
       input: (name, declaration) => {
-        const text = forced(name)
+        const text = forced(name) ?? inherited(name)
         return text === undefined ? assignments.get(name)?.value() : this.#typed(name, text, isPrimitive(declaration))
       },
       ask: (name, message, at, { isText = false, member } = {}) => {
