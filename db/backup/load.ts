@@ -84,6 +84,8 @@ async function loadRows(client: ClientBase, file: string, header: Header): Promi
   const held = await holdOperations(client)
   await pauseRollouts(client, tables)
   await pauseSchedules(client, tables)
+  // Each works once, and may have been used since the backup.
+  await client.query('update links set expires_at = least(expires_at, now())')
   await client.query('commit')
   return held
 }

@@ -2,6 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { createPool } from '@/db/client'
 import { runNodeyard } from '../command'
 import { copyDatabase, startDatabase } from '../database'
 import { has } from '../needs'
@@ -31,6 +32,7 @@ test.skipIf(!has('postgres'))(
     const queued = await begin(old.api, gkePool('queued'))
     const unsent = await begin(old.api, gkePool('unsent'))
 
+    await old.api('POST', '/people', { email: 'invited@example.com' })
     const file = path.join(folderForThisTest(), 'nodeyard.backup')
     expect(await runNodeyard(['backup', file, '--data-dir', old.dataDir])).toMatchObject({ status: 0 })
     // The old server goes on for a while, as it would between a nightly backup and a failure.
@@ -47,6 +49,9 @@ test.skipIf(!has('postgres'))(
     const database = await forThisTest(startDatabase('postgres', { migrated: false }))
     const env = { DATABASE_URL: database.url, NODEYARD_SECRET_KEY: key }
     expect((await runNodeyard(['restore', file], { env })).stdout).toContain('3 unfinished operations will wait')
+    const sql = createPool(database.url, 1)
+    const links = await sql.query('select expires_at > now() as works from links').finally(() => sql.end())
+    expect(links.rows).toEqual([{ works: false }])
     const { api } = await serve({ env })
     await eventually(async () => expect(await namesOf(api, '/pools?account=sandbox-gke')).toContain('queued'))
     for (const id of [running, queued, unsent]) expect(await settled(api, id)).toMatchObject({ state: 'blocked' })
