@@ -3,7 +3,7 @@ import { CloudError } from '@/lib/core/cloud-error'
 import { listWords } from '@/lib/core/words'
 import { type Kubernetes, refusalOf } from './client'
 import { brief, setCordon } from './nodes'
-import { CALLS_AT_ONCE, listMovablePods, type Pod } from './pods'
+import { CALLS_AT_ONCE, listMovablePods, listUnreleasedPods, type Pod } from './pods'
 
 const EVICT = 'evict pods'
 
@@ -77,7 +77,9 @@ export async function drainRound(
     (pod) => (uidsOn(pod.node)?.includes(pod.uid) ?? true) && !isAsGoodAsGone(pod),
   )
   refuseUnconfirmedLoss(pods, losablePods)
-  const remaining = (await pMap(pods, (pod) => evict(api, pod), { concurrency: CALLS_AT_ONCE })).flat()
+  const evicted = (await pMap(pods, (pod) => evict(api, pod), { concurrency: CALLS_AT_ONCE })).flat()
+  const unreleased = evicted.length > 0 ? [] : await listUnreleasedPods(api, [...nodes.keys()])
+  const remaining = [...evicted, ...unreleased.filter((pod) => !isAsGoodAsGone(pod)).map((pod) => ({ pod }))]
   const next = new Map(names.map((name): [string, string[]] => [name, []]))
   for (const { pod } of remaining) next.get(pod.node)?.push(pod.uid)
   return { awaited: Object.fromEntries(next), remaining }

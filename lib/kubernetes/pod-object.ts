@@ -47,9 +47,7 @@ export interface PodObject extends PodResources {
 
 export const UNFINISHED_PODS = 'status.phase!=Succeeded,status.phase!=Failed'
 
-/** A pod that was told to stop shows as finished before its volumes are unmounted. The kubelet then ends its grace period. */
-export const holdsNode = ({ metadata, status }: PodObject): boolean =>
-  !['Succeeded', 'Failed'].includes(status?.phase ?? '') || Boolean(metadata.deletionGracePeriodSeconds)
+export const FINISHED_PODS = 'status.phase!=Pending,status.phase!=Running'
 
 export const controllerOf = ({ metadata }: PodObject): { kind: string; name: string } | undefined =>
   metadata.ownerReferences?.find(({ controller }) => controller)

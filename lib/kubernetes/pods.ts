@@ -2,7 +2,7 @@ import pMap from 'p-map'
 import type { Demand } from '@/lib/core/scheduling/placement'
 import { type Kubernetes, pagesOf } from './client'
 import { demandOf } from './demand'
-import { belongsToNode, controllerOf, holdsNode, type PodObject } from './pod-object'
+import { belongsToNode, controllerOf, FINISHED_PODS, type PodObject, UNFINISHED_PODS } from './pod-object'
 
 export const CALLS_AT_ONCE = 8
 
@@ -64,13 +64,33 @@ export async function listPodsWhere<Kept>(
   return kept
 }
 
-/** The pods that must leave these nodes: all that still hold them, but for static pods and those of DaemonSets. */
-export async function listMovablePods(api: Kubernetes, nodes: string[], query?: typeof FROM_CACHE): Promise<Pod[]> {
+/** The pods that must leave these nodes: all that have not finished, but for static pods and those of DaemonSets. */
+export const listMovablePods = (api: Kubernetes, nodes: string[], query?: typeof FROM_CACHE): Promise<Pod[]> =>
+  listOnNodes(api, nodes, { phases: UNFINISHED_PODS, query })
+
+/** A pod that was told to stop shows as finished before its volumes are unmounted. The kubelet then ends its grace period. */
+export const listUnreleasedPods = (api: Kubernetes, nodes: string[]): Promise<Pod[]> =>
+  listOnNodes(api, nodes, {
+    phases: FINISHED_PODS,
+    isWanted: ({ metadata }) => Boolean(metadata.deletionGracePeriodSeconds),
+  })
+
+interface Choice {
+  phases: string
+  isWanted?(pod: PodObject): boolean
+  query?: typeof FROM_CACHE
+}
+
+async function listOnNodes(
+  api: Kubernetes,
+  nodes: string[],
+  { phases, isWanted = () => true, query }: Choice,
+): Promise<Pod[]> {
   const wanted = new Set(nodes)
   const keep = (pods: PodObject[]): Pod[] =>
-    pods.filter((pod) => wanted.has(pod.spec.nodeName ?? '') && holdsNode(pod) && !belongsToNode(pod)).map(podOf)
-  const listOn = (node: string): Promise<Pod[]> => listPodsWhere(api, `spec.nodeName=${node}`, keep, query)
-  const listAll = (): Promise<Pod[]> => listPodsWhere(api, 'spec.nodeName!=', keep)
+    pods.filter((pod) => wanted.has(pod.spec.nodeName ?? '') && isWanted(pod) && !belongsToNode(pod)).map(podOf)
+  const listOn = (node: string): Promise<Pod[]> => listPodsWhere(api, `spec.nodeName=${node},${phases}`, keep, query)
+  const listAll = (): Promise<Pod[]> => listPodsWhere(api, `spec.nodeName!=,${phases}`, keep)
   const [first, ...others] = nodes
   if (first === undefined) return []
   if (nodes.length > MAX_LISTED_APART) return listAll()
