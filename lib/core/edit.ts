@@ -41,6 +41,20 @@ export function changesOf(kind: Kind, before: Spec, after: Spec): Change[] {
   }))
 }
 
+/**
+ * A kind may record the first value of what acts only at creation, as an adopted resource may well have it. One that
+ * Nodeyard created is known to lack it.
+ */
+export function refusedFirstValues(kind: Kind, changes: Change[]): Problem[] {
+  const shape = shapeOf(kind.schema)
+  return changes.flatMap(({ path, effect, before, after }) => {
+    const field = fieldAt(shape, path)
+    const isOnlyRecorded = before === null && field.writeOnly && field.effect !== 'in-place' && effect === 'in-place'
+    if (!isOnlyRecorded || sameValue(field, after, field.default ?? false)) return []
+    return errorAt(path, `Acts only when the ${kind.label} is created, and Nodeyard created this one without it.`)
+  })
+}
+
 /** The changes that no step could carry out. */
 export function refusedChanges(kind: Kind, changes: Change[], after: Spec): Problem[] {
   const shape = shapeOf(kind.schema)

@@ -44,6 +44,16 @@ test('deleting a cluster says what goes and stays, and leaves its prepaid worker
   expect(writes()).toHaveLength(1)
 })
 
+test('records a first value of what acts only at creation for an adopted cluster, and refuses it for its own', async () => {
+  const patch = { disable_addons: ['cbs'] }
+  const own = await b.create(KIND, 'known', cluster('10.77.0.0/16'))
+  expect(await b.problems(b.edit(own, patch))).toHaveProperty(
+    'disable_addons.message',
+    expect.stringContaining('without it'),
+  )
+  expect(sentences(await b.edit(await b.adopt('demo'), patch))).toContain('Nodeyard records it, and sends nothing.')
+})
+
 test('a lost reply makes one cluster, whose attributes then change in place', async () => {
   const plan = await b.plan(KIND, 'unheard', cluster('172.22.0.0/16', { cluster_desc: 'First' }))
   b.calls.fail({ write: true, fault: 'lost-reply' })

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
 import { driverOf } from '@/lib/core/kind-driver'
 import { retryOperation } from '@/lib/services/operations/retry'
+import { planCleanUp } from '@/lib/services/plans/clean-up'
 import { planVerb } from '@/lib/services/plans/verb'
 import { benchForFile } from '@/test/providers/tke/bench'
 import { pool } from '@/test/providers/tke/specs'
+import { nativeMachinePart } from './steps/leftovers'
 
 const KIND = 'tke-node-pool'
 const b = benchForFile()
@@ -71,4 +73,11 @@ test('a prepaid native machine that leaves its pool is a leftover', async () => 
   expect(leftover).toMatchObject({ cloudId: node.cloudId, note: expect.stringMatching(/paid until \d{4}-/) })
   const expired = { type: leftover.type, cloudId: node.cloudId, detail: { paidUntil: '2020-01-01' } }
   expect(await b.connect().presentParts([expired])).toEqual([])
+  const renewing = nativeMachinePart(node.cloudId, { ExpiredTime: '2020-01-01', RenewFlag: 'NOTIFY_AND_AUTO_RENEW' })
+  expect(await b.connect().presentParts([renewing])).toEqual([node.cloudId])
+
+  const [plan, writes] = [await planCleanUp(b.admin, id), await b.watchWrites()]
+  expect(plan).toMatchObject({ confirmations: [], steps: [{ title: expect.stringMatching(/^Stop listing/) }] })
+  await b.succeed(plan)
+  expect([await b.leftovers(id), await writes()]).toEqual([[], []])
 })

@@ -1,4 +1,4 @@
-import { info, warning } from '@/lib/core/consequences'
+import { info, those, warning } from '@/lib/core/consequences'
 import { type DeleteRequest, type DriverPlan, type PlanRequest, refusedPlan } from '@/lib/core/kind-driver'
 import { errorAt } from '@/lib/core/problem'
 import { listWords } from '@/lib/core/words'
@@ -9,7 +9,7 @@ import { isNative } from '../observe/pool'
 import type { ClusterSpec } from '../specs/cluster-fields'
 import type { InstanceSpec } from '../specs/instance-fields'
 import type { PoolSpec } from '../specs/pool-fields'
-import { cleanUpRefusal } from '../steps/leftovers'
+import { cleanUpRefusal, NATIVE_MACHINE } from '../steps/leftovers'
 import {
   describeLeftovers,
   isPrepaidNode,
@@ -104,18 +104,26 @@ export async function planCleanUp(api: Api, { parts }: PlanRequest): Promise<Dri
     const refusal = await cleanUpRefusal(api, part)
     if (refusal) return refusedPlan(errorAt('', refusal))
   }
+  const unseen = parts.filter(({ type }) => type === NATIVE_MACHINE).map(({ cloudId }) => cloudId)
+  const destroyed = parts.filter(({ type }) => type !== NATIVE_MACHINE)
   return {
     problems: [],
     steps: parts.map(({ type, cloudId, label }) => ({
       type: 'destroy-leftover',
-      title: `Destroy: ${label}`,
+      title: `${type === NATIVE_MACHINE ? 'Stop listing' : 'Destroy'}: ${label}`,
       input: { type, cloudId },
     })),
     effects: {
       disks: parts.filter(({ type }) => type === 'disk').map(({ cloudId }) => cloudId),
-      parts: parts.filter(({ type }) => type !== 'disk').map(({ cloudId }) => `the machine ${cloudId}`),
+      parts: destroyed.filter(({ type }) => type !== 'disk').map(({ cloudId }) => `the machine ${cloudId}`),
     },
-    remarks: [info('Their billing ends.')],
+    remarks: those(
+      destroyed.length > 0 && info('What is destroyed stops billing.'),
+      unseen.length > 0 &&
+        warning(
+          `Nodeyard only stops listing ${listWords(unseen)}. Billing goes on until you return a machine in the TKE console.`,
+        ),
+    ),
     nodesAfter: 0,
   }
 }

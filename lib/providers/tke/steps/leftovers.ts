@@ -54,21 +54,21 @@ function machinePart(machine: Cvm.Instance): Part {
   }
 }
 
-const NATIVE_MACHINE = 'native-machine'
+export const NATIVE_MACHINE = 'native-machine'
 
 export function nativeMachinePart(cloudId: string, { ExpiredTime, RenewFlag }: Native.NativeNodeInfo): Part {
   const paidUntil = (ExpiredTime ?? '').slice(0, 10)
-  const renews = RenewFlag === 'NOTIFY_AND_AUTO_RENEW' ? ', and renews by itself' : ''
+  const renews = RenewFlag === 'NOTIFY_AND_AUTO_RENEW'
   return {
     type: NATIVE_MACHINE,
     cloudId,
     label: `Prepaid native machine ${cloudId}`,
-    note: `It keeps billing: it is paid until ${paidUntil}${renews}. Return it in the TKE console. Nodeyard cannot see that, and lists it until that day.`,
-    detail: { ...PREPAID, paidUntil },
+    note: `It keeps billing: it is paid until ${paidUntil}${renews ? ', and renews by itself' : ''}. Return it in the TKE console. Nodeyard cannot see that, and lists it until ${renews ? '' : 'that day, or until '}you clean it up here.`,
+    detail: renews ? {} : { paidUntil },
   }
 }
 
-/** A date that cannot be read keeps the machine listed. */
+/** Without a date that can be read, the machine stays listed. */
 const isStillPaid = ({ type, detail }: Pick<Part, 'type' | 'detail'>): boolean =>
   type === NATIVE_MACHINE && !(Date.parse(String(detail?.paidUntil)) + DAY_MS < Date.now())
 
@@ -116,8 +116,7 @@ export type LeftoverInput = Pick<Part, 'type' | 'cloudId'>
 export async function cleanUpRefusal(api: Api, { type, cloudId }: LeftoverInput): Promise<string | undefined> {
   // The first call on a prepaid resource moves it to the recycle bin and a second destroys it, so none is safe to repeat.
   const prepaid = `${cloudId} is prepaid. Return it in Tencent’s console, which shows the refund first. It then leaves this list.`
-  if (type === NATIVE_MACHINE)
-    return `${cloudId} is prepaid. Return it in the TKE console, which shows the refund first.`
+  if (type === NATIVE_MACHINE) return undefined
   if (type === 'disk') {
     const disk = (await fetchDisks(api, [cloudId])).get(cloudId)
     if (disk?.Attached) return `${cloudId} has been attached to ${disk.InstanceId} since.`
@@ -144,6 +143,7 @@ export function destroyLeftover(api: Api): Step {
   return defineStep<LeftoverInput, null>({
     resendable: true,
     async start({ input }) {
+      if (input.type === NATIVE_MACHINE) return { state: 'done', removed: [input.cloudId] }
       const refusal = await cleanUpRefusal(api, input)
       if (refusal) throw new CloudError('conflict', refusal)
       const ids = [input.cloudId]
@@ -155,7 +155,8 @@ export function destroyLeftover(api: Api): Step {
     },
     poll,
     async recover(context) {
-      const { cloudId } = context.input
+      const { type, cloudId } = context.input
+      if (type === NATIVE_MACHINE) return { state: 'absent' }
       const isDeleting = (await fetchMachines(api, [cloudId])).get(cloudId)?.InstanceState === 'TERMINATING'
       const result = await poll(context)
       return isDeleting || result.state === 'done' ? result : { state: 'absent' }

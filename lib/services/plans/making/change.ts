@@ -1,5 +1,5 @@
 import { touches, worstEffect } from '@/lib/core/diff'
-import { changesOf, refusedChanges, withoutEchoes } from '@/lib/core/edit'
+import { changesOf, refusedChanges, refusedFirstValues, withoutEchoes } from '@/lib/core/edit'
 import { rebaseEdit } from '@/lib/core/edit-conflicts'
 import { type Spec, valueAt } from '@/lib/core/json'
 import { applyPatch } from '@/lib/core/merge'
@@ -45,7 +45,7 @@ export async function draftAsIs(existing: Existing, given: Patch, edit?: Edit): 
   const { patch, wanted, problems } = readEdit(existing, before, given, edit)
   const { after, secrets, notes, warnings } = await resolveSpec(existing, wanted, before, patch)
   const changes = changesOf(kind, before, after)
-  refuseBlocking(refusedChanges(kind, changes, after))
+  refuseBlocking([...refusedChanges(kind, changes, after), ...(row.adopted ? [] : refusedFirstValues(kind, changes))])
   const asked = leavesOf(shape).filter(({ path }) => valueAt(patch, path) !== undefined || touches(changes, path))
   const isScaling = changes.every(({ path }) => fieldAt(shape, path).role === 'operator')
   const isReplacement = worstEffect(changes) === 'replace'
