@@ -14,11 +14,12 @@ export const hasWork = ({ items }: RolloutView): boolean => items.some(({ state 
 
 function describeEffects({ totals, items }: RolloutView): string {
   if (totals.resources === 0) return 'Nothing would change.'
-  const { nodesAdded, nodesRolled, nodesDestroyed, disksDestroyed } = totals
+  const { nodesAdded, nodesRolled, nodesDestroyed, nodesDetached, disksDestroyed } = totals
   const effects = those(
     nodesAdded + totals.unsized > 0 && `${totals.unsized > 0 ? 'at least ' : ''}${count(nodesAdded, 'node')} added`,
     `${count(nodesRolled, 'node')} rolled`,
     `${count(nodesDestroyed, 'node')} destroyed`,
+    nodesDetached > 0 && `${count(nodesDetached, 'node')} detached`,
     disksDestroyed > 0 && `${count(disksDestroyed, 'disk')} destroyed`,
   )
   return `${count(totals.resources, 'resource')} in ${count(countWaves(items), 'wave')}: ${listWords(effects)}.`

@@ -69,7 +69,7 @@ export function ApplyForm({ rollout }: { rollout: RolloutView }): ReactNode {
         <p className="mr-auto text-faint text-sm max-sm:w-full">Nothing has been changed yet.</p>
         <Button
           type="submit"
-          variant={totals.nodesDestroyed + totals.disksDestroyed > 0 ? 'danger' : 'primary'}
+          variant={totals.nodesDestroyed + totals.nodesDetached + totals.disksDestroyed > 0 ? 'danger' : 'primary'}
           busy={pending}
           unavailable={unavailable}
         >

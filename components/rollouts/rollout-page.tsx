@@ -37,6 +37,7 @@ function Totals({ rollout }: { rollout: RolloutView }): ReactNode {
       <Fact label="Waves">{figure(countWaves(items))}</Fact>
       <Fact label="Nodes rolled">{figure(totals.nodesRolled)}</Fact>
       <Fact label="Nodes destroyed">{figure(totals.nodesDestroyed, true)}</Fact>
+      <Fact label="Nodes detached">{totals.nodesDetached > 0 && figure(totals.nodesDetached, true)}</Fact>
       <Fact label="Disks destroyed">{totals.disksDestroyed > 0 && figure(totals.disksDestroyed, true)}</Fact>
       <Fact label="Nodes added">
         {totals.nodesAdded + totals.unsized > 0 && (

@@ -47,7 +47,8 @@ export function billOf(book: PriceBook, resource: Costed): Bill {
   if (!isPriced(quote)) return { charge: null, unpricedNodes: wantedNodes, unpriced: quote.unpriced }
   const attached = Math.min(wantedNodes, billed?.attached?.length ?? 0)
   const own = wantedNodes - attached
-  const stopped = phase === 'stopped' ? own : Math.min(own, sumCounts(zones).stopped)
+  // The counts do not tell which nodes are stopped, so the estimate errs high.
+  const stopped = phase === 'stopped' ? own : Math.min(own, Math.max(0, sumCounts(zones).stopped - attached))
   const monthly = (own - stopped) * quote.monthly + stopped * quote.whileStopped
   const unpriced = attached > 0 ? 'Attached machines were bought outside the pool, and have no price.' : null
   return { charge: chargeAt(quote, monthly), unpricedNodes: attached, unpriced }

@@ -66,6 +66,8 @@ export function countDestroyed({ nodes = [], disks = [] }: PlanEffects): { nodes
   return { nodes: countOf(destroyed), disks: destroyed.reduce((sum, { diskCount }) => sum + diskCount, disks.length) }
 }
 
+export const countDetached = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter(isDetached))
+
 export const countRemoved = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter(isRemoved))
 
 export const countRolled = ({ nodes = [] }: PlanEffects): number => countOf(nodes.filter((loss) => !isRemoved(loss)))

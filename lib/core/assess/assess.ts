@@ -1,6 +1,6 @@
 import { those } from '../consequences'
 import type { PlanAction } from '../operation'
-import { countDestroyed, countOf, countRemoved, isDetached, isRemoved, type PlanEffects } from '../plan-effects'
+import { countDestroyed, countDetached, countRemoved, isRemoved, type PlanEffects } from '../plan-effects'
 import { count, listWords } from '../words'
 import { type Draining, planDraining } from './drain'
 import type { Confirmation, PlanFacts, PlanRole } from './facts'
@@ -19,8 +19,8 @@ function destroysForGood(action: PlanAction, { nodes = [], disks = [], parts = [
 }
 
 function confirmDestruction({ action, name, effects }: PlanFacts): Confirmation {
-  const { nodes: losses = [], disks = [], parts = [] } = effects
-  const detached = countOf(losses.filter(isDetached))
+  const { disks = [], parts = [] } = effects
+  const detached = countDetached(effects)
   const { nodes } = countDestroyed(effects)
   const what = those(
     action === 'delete' && name,

@@ -3,7 +3,7 @@ import { those } from '../consequences'
 import type { Change } from '../diff'
 import { changedEntries, entriesOf } from '../entries'
 import { OWN_STEPS, type PlanAction } from '../operation'
-import { countDestroyed, countOf, countRolled, isDetached, type PlanEffects } from '../plan-effects'
+import { countDestroyed, countDetached, countRolled, type PlanEffects } from '../plan-effects'
 import { atLeast } from '../roles'
 import { type BlockShape, fieldAt } from '../shape'
 import type { PlannedStep } from '../step'
@@ -58,7 +58,7 @@ export function beyondReview(shape: BlockShape, reviewed: ComparedPlan, fresh: C
   return those(
     fields.length > 0 && `change more of ${listWords(fields)}`,
     more('destroy', 'node', ({ effects }) => countDestroyed(effects).nodes),
-    more('detach', 'node', ({ effects: { nodes = [] } }) => countOf(nodes.filter(isDetached))),
+    more('detach', 'node', ({ effects }) => countDetached(effects)),
     more('destroy', 'disk', ({ effects }) => countDestroyed(effects).disks),
     more('destroy', 'part', ({ effects }) => effects.parts?.length ?? 0),
     startsRolling && `roll ${count(countRolled(fresh.effects), 'node')}`,

@@ -14,6 +14,7 @@ import { planScale } from '@/lib/services/plans/scale'
 import { planVerb } from '@/lib/services/plans/verb'
 import { adoptResource } from '@/lib/services/resources/adopt'
 import { releaseResource } from '@/lib/services/resources/release'
+import { createRollout } from '@/lib/services/rollouts/create'
 import { sentences } from '@/test/conformance/bench'
 import { ackBench, errorsOf } from '@/test/providers/ack/bench'
 import { subject } from '@/test/providers/ack/subject'
@@ -51,6 +52,8 @@ it("prices a pool's own machines, and counts an attached one as neither bought, 
   const nodes = [(await b.nodes(id)).find(({ cloudId }) => cloudId === lent).id]
   expect(await planVerb(b.admin, id, { verb: 'remove-node', nodes })).toMatchObject(unchanged)
   expect((await planVerb(b.admin, id, { verb: 'replace', nodes })).cost.increase).toBeCloseTo(plain / 2, 1)
+  const files = [{ kind: subject.kind, name: 'priced', account: b.account.name, spec: { instances: [] } }]
+  expect((await createRollout(b.admin, { files })).totals).toMatchObject({ nodesDestroyed: 0, nodesDetached: 1 })
   expect(await planDelete(b.admin, id)).toMatchObject({ cost: { before: plain, after: 0 }, destroys: { nodes: 2 } })
 })
 

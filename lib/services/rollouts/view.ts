@@ -5,7 +5,7 @@ import { accounts, operations, type Plan, plans, type Rollout, resources, steps 
 import { summariseChanges } from '@/lib/core/change-summary'
 import { API_ACTION_OF } from '@/lib/core/operation'
 import { costOfPlans } from '@/lib/core/plan-cost'
-import { countDestroyed, countRolled } from '@/lib/core/plan-effects'
+import { countDestroyed, countDetached, countRolled } from '@/lib/core/plan-effects'
 import { ITEM_STATES, type ItemState, isOpen } from '@/lib/core/rollout/rollout'
 import { describeWindow, isWithinWindow } from '@/lib/core/rollout/window'
 import { shapeOf } from '@/lib/core/shape'
@@ -112,6 +112,7 @@ function totalsOf(items: ReviewedItem[]): RolloutView['totals'] {
     unsized: all.filter(lacksSize).length,
     nodesRolled: sum(({ effects }) => countRolled(effects)),
     nodesDestroyed: sum(({ effects }) => countDestroyed(effects).nodes),
+    nodesDetached: sum(({ effects }) => countDetached(effects)),
     disksDestroyed: sum(({ effects }) => countDestroyed(effects).disks),
   }
 }

@@ -216,6 +216,8 @@ export const rolloutView = rolloutSummary.extend({
     unsized: z.int(),
     nodesRolled: z.int(),
     nodesDestroyed: z.int(),
+    /** They leave their cluster, and their machines stay. */
+    nodesDetached: z.int(),
     disksDestroyed: z.int(),
   }),
   cost: rolloutCostView,

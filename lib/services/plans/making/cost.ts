@@ -102,7 +102,7 @@ async function costOfPools(account: Account, clusterId: string, currency: string
   const bills = pools.filter(({ wantedNodes }) => wantedNodes > 0).map((pool) => billOf(book, pool))
   const charges = bills.flatMap(({ charge }) => charge ?? [])
   const sum = addCharges(charges)
-  const unpriced = bills.find((bill) => bill.unpriced)?.unpriced
+  const unpriced = bills.find(({ charge }) => !charge)?.unpriced
   if (unpriced) return { unpriced }
   return charges.length > 0 && sum?.currency !== (currency ?? sum?.currency)
     ? { unpriced: 'Its parts are priced in different currencies.' }
