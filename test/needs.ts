@@ -8,3 +8,6 @@ export function has(name: string): boolean {
   if (process.env.CI === 'true') throw new Error(`The ${need.suites} need ${name}, which this machine lacks.`)
   return false
 }
+
+/** Set by `npm run test:long`, for what takes minutes. */
+export const IS_LONG = process.env.NODEYARD_TEST_LONG === '1'

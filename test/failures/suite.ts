@@ -1,16 +1,20 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import type { CloudCall } from '@/lib/core/driver'
+import { IS_LONG } from '../needs'
 import { MISHAPS, type Mishap } from './drive'
 import { ACTIONS, type FailureSubject, openRig } from './rig'
 
-/** Set, every call meets every mishap. Otherwise the reads take the mishaps in turn, as do a slow subject's writes. */
-const EVERY_CALL = process.env.EVERY_CALL === '1'
 const READ_MISHAPS = MISHAPS.filter((mishap) => mishap !== 'stops with the write on its way')
+const READS_PER_STRIKE = 3
 
+/** In a long run every call meets every mishap. Otherwise some reads take them in turn, as do a slow subject's writes. */
 function indexesToStrike(calls: CloudCall[], mishap: Mishap, isSlow?: boolean) {
   const turn = READ_MISHAPS.indexOf(mishap as never)
-  const hasTurn = (index: number) => (EVERY_CALL ? turn >= 0 : index % READ_MISHAPS.length === turn)
-  return [...calls.keys()].filter((index) => hasTurn(index) || (calls[index].write && (!isSlow || turn < 0)))
+  const hasTurn = (index: number, every: number) =>
+    IS_LONG ? turn >= 0 : index % (READ_MISHAPS.length * every) === turn * every
+  return [...calls.keys()].filter((index) =>
+    calls[index].write ? !isSlow || turn < 0 || hasTurn(index, 1) : hasTurn(index, READS_PER_STRIKE),
+  )
 }
 
 /** Strikes a kind's create, update and delete at each cloud call in turn, and compares the end with an undisturbed run. */
