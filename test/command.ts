@@ -13,9 +13,11 @@ export interface CommandOptions {
 
 export const NODEYARD = [process.execPath, path.join(ROOT, 'bin/nodeyard.mjs')]
 
-/** A developer's own settings must never point a test at a real server or database. */
+/** A developer's own settings must never point a test at a real server or database, nor have it trust more CAs. */
 const inherited = () =>
-  Object.entries(process.env).filter(([name]) => !/^(NODEYARD_|NEXTAUTH_|DATABASE_URL$|NODE_ENV$|npm_)/.test(name))
+  Object.entries(process.env).filter(
+    ([name]) => !/^(NODEYARD_|NEXTAUTH_|DATABASE_URL$|NODE_ENV$|NODE_EXTRA_CA_CERTS$|npm_)/.test(name),
+  )
 
 /** Starts the built `nodeyard`, in a process group of its own. */
 export function spawnNodeyard(args: string[], { env, cwd, command = NODEYARD, input }: CommandOptions = {}) {
