@@ -54,6 +54,10 @@ test.each([
   Object.assign(process.env, { DATABASE_URL: server.url, NODEYARD_SECRET_KEY: FIXTURE_KEY })
   expect(await loadBackup(database().$client, server.url, BACKUP, await verifyBackup(BACKUP))).toBe(4)
   if (way === 'an upgrade') await releaseOperations()
+  // The worker would otherwise prune what the fixture holds, as that grows older.
+  await database().execute(sql`
+    update plans set expires_at = now() + interval '1 day';
+    update operations set finished_at = now() where finished_at is not null`)
   const earlierWrites = sandbox.calls.list().filter(({ write }) => write).length
   log.level = 'error'
   const worker = await startWorker(QUICK_TIMING)
