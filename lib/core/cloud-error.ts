@@ -85,3 +85,6 @@ export function wasNeverSent(error: SocketError | undefined): boolean {
     /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/.test(String(error.code))
   return isEarly || wasNeverSent(error.cause)
 }
+
+/** The `code` of a call that was never sent, as our own database was in trouble. */
+export const DATABASE_OUTAGE = 'nodeyard.database-outage'

@@ -2,7 +2,7 @@ import { database } from '@/db/client'
 import { explainOutage } from '@/db/failure'
 import type { Account } from '@/db/schema'
 import { hostOf, permittedAddresses } from '@/lib/core/address-guard'
-import { CloudError } from '@/lib/core/cloud-error'
+import { CloudError, DATABASE_OUTAGE } from '@/lib/core/cloud-error'
 import type { Connection } from '@/lib/core/driver'
 import { type Spec, valueAt } from '@/lib/core/json'
 import { mapSecrets, secretsIn } from '@/lib/core/secrets'
@@ -59,7 +59,7 @@ export async function connectWith(provider: string, settings: Spec, accountId?: 
       } catch (error) {
         // The call has not been sent, so it can simply be made again.
         const outage = explainOutage(error)
-        throw outage ? new CloudError('unreachable', outage) : error
+        throw outage ? new CloudError('unreachable', outage, { code: DATABASE_OUTAGE }) : error
       }
     },
   })

@@ -1,5 +1,5 @@
 import { explainOutage, wasParentRemoved } from '@/db/failure'
-import { isCloudError } from '@/lib/core/cloud-error'
+import { DATABASE_OUTAGE, isCloudError } from '@/lib/core/cloud-error'
 import type { JsonObject } from '@/lib/core/json'
 import { isBlocking, type Problem } from '@/lib/core/problem'
 import type { RailRefusal } from '@/lib/core/refusal'
@@ -84,6 +84,7 @@ export function refusalOf(error: unknown): Refusal {
     return { code: error.code, message: error.message, problems: error.problems, extra: error.extra }
   if (isCloudError(error)) {
     const { path, code, requestId } = error.detail
+    if (code === DATABASE_OUTAGE) return { code: 'unavailable', message: error.message, problems: [], extra: {} }
     const extra = { cloudError: error.type, cloudCode: code, requestId }
     if (path === undefined) return { code: 'cloud', message: error.message, problems: [], extra }
     return {
